@@ -1,0 +1,1 @@
+"""Settings examples, language files, and the broker's and PipeWire's files."""

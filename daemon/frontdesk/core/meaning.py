@@ -1,0 +1,121 @@
+"""What a visitor's sentence or tap means, and what must be known to work that out."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from enum import StrEnum, auto
+
+from frontdesk.core.wishes import Days, Times
+
+
+class Asking(StrEnum):
+    """The desk's open question."""
+
+    OPEN = auto()
+    SERVICE = auto()
+    PRACTITIONER = auto()
+    DATE = auto()
+    TIME = auto()
+    NAME = auto()
+    PHONE = auto()
+    CODE = auto()
+    CHOICE = auto()
+    CONFIRM = auto()
+    MESSAGE = auto()
+
+
+class Task(StrEnum):
+    BOOK = auto()
+    MOVE = auto()
+    CANCEL = auto()  # an appointment; dropping what is under way is Act.GIVE_UP
+    CHECK_IN = auto()
+    LOOK_UP = auto()
+
+
+class Detail(StrEnum):
+    """The kinds of fact that a visitor gives."""
+
+    SERVICE = auto()
+    PRACTITIONER = auto()
+    DATE = auto()
+    TIME = auto()
+    NAME = auto()
+    PHONE = auto()
+    CODE = auto()
+    PREFERENCE = auto()
+    REMINDER = auto()
+
+
+class Act(StrEnum):
+    YES = auto()  # only when unqualified: no changed value, condition, doubt or retraction
+    NO = auto()
+    DOUBT = auto()  # a hedged or conditional yes, or "I'm not sure"
+    GIVE_UP = auto()  # "never mind"
+    PICK = auto()  # "you pick", "the earliest you have", "what have you got?"
+    LATER = auto()
+    EARLIER = auto()
+    ANOTHER = auto()  # "and another appointment", "one for my son too"
+    IN_A_ROW = auto()  # "one after the other", "straight after"
+    FOR_SOMEONE_ELSE = auto()  # the patient is not the speaker
+    NO_CODE = auto()  # "I don't have a code", "I booked by phone"
+    REPEAT = auto()
+    SLOWER = auto()
+    LOUDER = auto()
+    WAIT = auto()  # "one moment", "stop", "hang on"
+    PRESENT = auto()  # "I'm still here"
+    GREETING = auto()
+    THANKS = auto()
+    GOODBYE = auto()  # also "that's all"
+    BACKCHANNEL = auto()  # nothing but "mm-hm", "uh-huh", "um": never a yes
+    PERSON = auto()
+    DELIVERY = auto()
+    PAYMENT = auto()
+    PAIN = auto()
+    EMERGENCY = auto()
+    ASKS_HOURS = auto()
+    ASKS_SERVICES = auto()
+    ASKS_ADVICE = auto()  # a medical question
+    ASKS_UNKNOWN = auto()  # a question that nothing else here accounts for
+    NO_SUCH_DAY = auto()  # "the thirtieth of February"
+
+
+@dataclass(frozen=True)
+class Option:
+    """One of the things that the desk has offered to choose from."""
+
+    day: date
+    time: time | None = None
+
+
+@dataclass(frozen=True)
+class Context:
+    now: datetime  # in the practice's time zone
+    asking: Asking = Asking.OPEN
+    day: date | None = None  # the day, time and name under discussion or just read back
+    time: time | None = None
+    name: str | None = None
+    options: tuple[Option, ...] = ()
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """All that one sentence says. Empty when nothing in it could be placed."""
+
+    acts: frozenset[Act] = frozenset()
+    task: Task | None = None
+    count: int | None = None  # of appointments: "two check-ups", "both children"
+    service: str | None = None  # as the settings name it
+    practitioner: str | None = None  # likewise
+    days: Days | None = None
+    day_readings: tuple[date, ...] = ()  # in place of `days` when the words disagree: weekday's reading, then date's
+    times: Times | None = None
+    option: int | None = None  # index into Context.options, named by position, day or time
+    name: str | None = None  # the patient's, whole, after any correction by spelling
+    phone: str | None = None
+    code: str | None = None  # digits; not always four
+    preference: Times | None = None  # a standing one: "I prefer mornings"
+    reminder: str | None = None  # "bring my insurance card"
+    wrong: Detail | None = None  # "the name is wrong", "another day", with no new value
+    recall: Detail | None = None  # "what's my name?", "tell me my code"
+    answer: int | None = None  # index into the practice's answers
+    language: str | None = None  # asked for by name: "in italiano"
+    unfinished: bool = False  # ends on "um", "on the", half a code: more is likely to come

@@ -1,0 +1,1 @@
+"""From the microphone's sound to the visitor's words."""

@@ -1,0 +1,7 @@
+"""The `llm` section."""
+
+from frontdesk.core.practice import Section
+
+
+class LlmSettings(Section):
+    model: str

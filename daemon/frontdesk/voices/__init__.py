@@ -1,0 +1,1 @@
+"""The voices that say the desk's replies."""

@@ -1,0 +1,1 @@
+"""What the monitor shows, the window that shows it, and the staff page."""
