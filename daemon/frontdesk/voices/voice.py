@@ -1,5 +1,6 @@
 """The one interface behind which Piper and MiniCPM-o stand."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 import numpy as np
@@ -17,6 +18,9 @@ class Voice(Part, Protocol):
 
     def prepare(self, reply: Reply) -> None:
         """These phrases are likely to be asked for next."""
+
+    def warm(self, phrases: Iterable[str], language: str) -> None:
+        """These phrases will be asked for again and again."""
 
     def cancel(self, reply: int) -> None:
         """Make no more sound for this reply. The speaker has been silenced already."""
