@@ -1,0 +1,99 @@
+"""Breaks text into lines, at the largest size at which it fits a box."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+
+import cv2
+
+from frontdesk_display.layout import Box
+from frontdesk_display.theme import FONTS
+
+LEADING = 1.26
+PARAGRAPH_GAP = 0.55
+CAP_HEIGHT = 0.75
+
+
+@cache
+def face(font: str) -> cv2.FontFace:
+    if not (FONTS / font).is_file():
+        raise FileNotFoundError(f"the font {FONTS / font} is missing: install fonts-inter")
+    return cv2.FontFace(str(FONTS / font))
+
+
+@lru_cache(maxsize=4096)
+def measure(text: str, font: str, size: int) -> int:
+    return cv2.getTextSize((0, 0), text, (0, 0), face(font), size)[2] if text else 0
+
+
+@dataclass(frozen=True)
+class Block:
+    font: str
+    size: int
+    paragraphs: tuple[tuple[str, ...], ...]
+
+    @property
+    def pitch(self) -> int:
+        return round(self.size * LEADING)
+
+    @property
+    def gap(self) -> int:
+        return round(self.size * PARAGRAPH_GAP)
+
+    @property
+    def height(self) -> int:
+        return sum(len(lines) * self.pitch + self.gap for lines in self.paragraphs) - self.gap
+
+
+def fit(text: str, box: Box, font: str, largest: int, smallest: int, *, keep_end: bool = False) -> Block:
+    """Each line of `text` is a paragraph. What will not fit even at `smallest` gives way to an ellipsis."""
+    paragraphs = [words for line in text.splitlines() if (words := line.split())]
+
+    def set_at(size: int) -> Block:
+        return Block(font, size, tuple(_wrap(words, font, size, box.width) for words in paragraphs))
+
+    def fits(size: int) -> bool:
+        # A word is broken only if it is too long for a line at half the size, or at the smallest.
+        kept_whole = size <= max(smallest, largest // 2) or all(
+            measure(word, font, size) <= box.width for words in paragraphs for word in words
+        )
+        return kept_whole and set_at(size).height <= box.height
+
+    sizes = range(largest, smallest - 1, -1)
+    first = 0 if fits(largest) else bisect_left(sizes, True, key=fits)
+    return set_at(sizes[first]) if first < len(sizes) else _cut(set_at(smallest), box, keep_end)
+
+
+def _wrap(words: list[str], font: str, size: int, width: int) -> tuple[str, ...]:
+    lines: list[str] = []
+    for word in words:
+        if lines and measure(f"{lines[-1]} {word}", font, size) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines += _break(word, font, size, width)
+    return tuple(lines)
+
+
+def _break(word: str, font: str, size: int, width: int) -> list[str]:
+    """The word in pieces no wider than `width`, parted at a hyphen where there is one."""
+    if measure(word, font, size) <= width:
+        return [word]
+    pieces = [""]
+    for letter in word:
+        if pieces[-1] and measure(pieces[-1] + letter, font, size) > width:
+            head, hyphen, tail = pieces[-1].rpartition("-")
+            pieces[-1:] = [head + hyphen, tail] if head else [pieces[-1], ""]
+        pieces[-1] += letter
+    return pieces
+
+
+def _cut(block: Block, box: Box, keep_end: bool) -> Block:
+    room = max(1, box.height // block.pitch)
+    lines = [line for paragraph in block.paragraphs for line in paragraph]
+    if len(lines) > room:
+        lines, edge, mark = (lines[-room:], 0, "… {}") if keep_end else (lines[:room], -1, "{}…")
+        line = lines[edge]
+        while line and measure(mark.format(line), block.font, block.size) > box.width:
+            line = (line.partition(" ")[2] or line[1:]) if keep_end else line[:-1]
+        lines[edge] = mark.format(line)
+    return replace(block, paragraphs=(tuple(lines),))
