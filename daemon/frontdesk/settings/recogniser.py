@@ -1,7 +1,16 @@
 """The `recogniser` section."""
 
+from typing import Annotated, Literal
+
+from pydantic import Field
+
 from frontdesk.core.practice import Section
+
+Model = Annotated[str, Field(min_length=1)]  # a size of Whisper, a repository, or a folder in CTranslate2's format
 
 
 class RecogniserSettings(Section):
-    model: str = "auto"
+    model: Model = "auto"
+    second_model: Model = "small"  # must bear out a yes
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    threads: Annotated[int, Field(ge=1, le=64)] | None = None  # absent: one a core, up to four

@@ -1,0 +1,59 @@
+"""`frontdesk models`: fetch the models that the settings need."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from frontdesk import languages, models
+from frontdesk.cli.options import Config
+from frontdesk.errors import InputError
+from frontdesk.settings.file import load_settings
+
+app = typer.Typer()
+
+Languages = Annotated[
+    list[str] | None, typer.Option("--language", metavar="CODE", help="Also what this language needs. Repeatable.")
+]
+Voices = Annotated[list[str] | None, typer.Option("--voice", metavar="NAME", help="Also this Piper voice. Repeatable.")]
+
+
+@app.command("models")
+def fetch(config: Config = None, language: Languages = None, voice: Voices = None) -> None:
+    """Download the speech models that the settings need, unless they are there already."""
+    settings = load_settings(config)
+    if unknown := sorted(set(language or ()) - set(languages.available())):
+        raise InputError(f"--language: {', '.join(unknown)} is not one of {', '.join(languages.available())}.")
+    served = settings.practice.languages
+    wanted = dict.fromkeys([*served, *(language or ())])
+    whispers = [*models.whisper_names(settings.recogniser, served), *models.whisper_names(settings.recogniser, wanted)]
+    for name in dict.fromkeys(whispers):
+        _ensure(name, models.has_whisper, models.fetch_whisper)
+        print(f"Whisper: {name}")
+    for name in voice or ():
+        _ensure(name, models.has_voice, models.fetch_voice)
+        print(f"Voice: {name}")
+    for code in wanted:
+        print(f"Voice for {code}: {_ensure_voice(*models.voice_names(settings.voice, code))}")
+
+
+def _ensure(name: str, has: Callable[[str], bool], get: Callable[[str], None]) -> None:
+    if not has(name):
+        print(f"Fetching {name} into {models.cache()}", flush=True)
+        get(name)
+
+
+def _ensure_voice(name: str, stand_in: str | None = None) -> str:
+    """Says which voice was taken."""
+    if not (stand_in and models.passed_over(name).exists()):
+        try:
+            _ensure(name, models.has_voice, models.fetch_voice)
+        except InputError as error:
+            if not stand_in:
+                raise
+            print(error)
+    if models.has_voice(name) or not stand_in:
+        return name
+    _ensure(stand_in, models.has_voice, models.fetch_voice)
+    models.passed_over(name).touch()
+    return f"{stand_in}, with an accent. To try for the proper one again: frontdesk models --voice {name}"

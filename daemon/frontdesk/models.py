@@ -1,0 +1,132 @@
+"""Where Whisper's models and Piper's voices are kept, and how they get there."""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from frontdesk import languages as language_files
+from frontdesk.errors import InputError
+from frontdesk.settings.recogniser import RecogniserSettings
+from frontdesk.settings.voice import VoiceSettings
+
+VOICES_REPOSITORY = "rhasspy/piper-voices"
+VOICE_NAME = re.compile(r"(?P<locale>(?P<language>[a-z]+)_[A-Z]+)-(?P<speaker>\w+)-(?P<quality>\w+)")
+WHISPER_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*")
+WHISPER_FILES = ("*.json", "*.txt", "model.safetensors")
+KEPT_BESIDE_WEIGHTS = ("tokenizer.json", "preprocessor_config.json")
+
+
+def uses_gpu(settings: RecogniserSettings) -> bool:
+    if settings.device != "auto":
+        return settings.device == "cuda"
+    if not Path("/proc/driver/nvidia").exists():  # spares the import below, which is slow
+        return False
+    import ctranslate2
+
+    return bool(ctranslate2.get_cuda_device_count())
+
+
+def whisper_names(settings: RecogniserSettings, languages: Iterable[str]) -> tuple[str, str]:
+    """The model that transcribes, and the one that takes a second look."""
+    if uses_gpu(settings):
+        first = "large-v3-turbo"
+    else:
+        first = "base.en" if set(languages) == {"en"} else "base"
+    return first if settings.model == "auto" else settings.model, settings.second_model
+
+
+def voice_names(settings: VoiceSettings, language: str) -> list[str]:
+    """The voice for a language, followed by its stand-in if it has one."""
+    if language in settings.piper:
+        return [settings.piper[language]]
+    speech = language_files.load(language)["speech"]
+    return [speech[key] for key in ("voice", "stand_in") if key in speech]
+
+
+def cache() -> Path:
+    user_cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return Path(os.environ.get("FRONTDESK_MODELS") or user_cache / "frontdesk" / "models")
+
+
+def whisper_folder(name: str) -> Path:
+    """Where a model belongs: `name` is a size such as base.en, a repository, or a folder in CTranslate2's format."""
+    if name.startswith(("/", "~", ".")) or not WHISPER_NAME.fullmatch(name):
+        return Path(name).expanduser()
+    return cache() / _repository(name).replace("/", "--")
+
+
+def voice_file(name: str) -> Path:
+    """Where a voice belongs: `name` is such as en_US-john-medium, or an .onnx file with its .onnx.json beside it."""
+    return cache() / name / f"{name}.onnx" if VOICE_NAME.fullmatch(name) else Path(name).expanduser()
+
+
+def has_whisper(name: str) -> bool:
+    return all((whisper_folder(name) / file).is_file() for file in ("model.bin", "tokenizer.json"))
+
+
+def has_voice(name: str) -> bool:
+    return all(Path(f"{voice_file(name)}{suffix}").is_file() for suffix in ("", ".json"))
+
+
+def passed_over(name: str) -> Path:
+    """The mark left when a voice could not be had and its stand-in was taken, so that set-up does not ask again."""
+    return cache() / f"{name}.unavailable"
+
+
+def missing(name: str) -> InputError:
+    return InputError(f"The model {name} is not installed. Run `make setup`, or `frontdesk models --config FILE`.")
+
+
+def fetch_whisper(name: str) -> None:
+    folder = whisper_folder(name)
+    if folder.parent != cache():
+        raise InputError(f"{name} is not a folder with a model.bin and a tokenizer.json in it.")
+    with _made_whole(folder) as made, TemporaryDirectory(dir=made.parent) as weights:
+        _download(_repository(name), WHISPER_FILES, Path(weights))
+        # In a process of its own, since it needs torch.
+        converter = [sys.executable, "-m", "ctranslate2.converters.transformers", "--quantization", "int8"]
+        paths = ["--model", weights, "--output_dir", str(made), "--copy_files", *KEPT_BESIDE_WEIGHTS]
+        result = subprocess.run([*converter, *paths], stderr=subprocess.PIPE, text=True)
+        if result.returncode:
+            reason = result.stderr.strip().rpartition("\n")[2]
+            raise InputError(f"Could not convert {name}, which takes the `convert` extra: {reason}")
+
+
+def fetch_voice(name: str) -> None:
+    if not (parts := VOICE_NAME.fullmatch(name)):
+        raise InputError(f"{name} is neither a Piper voice's name nor an .onnx file with its .onnx.json beside it.")
+    remote = "{language}/{locale}/{speaker}/{quality}".format_map(parts.groupdict())
+    with _made_whole(voice_file(name).parent) as made:
+        _download(VOICES_REPOSITORY, [f"{remote}/{name}.onnx", f"{remote}/{name}.onnx.json"], made.parent)
+        if not (made.parent / remote / f"{name}.onnx").is_file():
+            raise InputError(f"Could not download {name}: {VOICES_REPOSITORY} does not offer it.")
+        (made.parent / remote).rename(made)
+
+
+def _repository(name: str) -> str:
+    return name if "/" in name else f"openai/whisper-{name}"
+
+
+def _download(repository: str, patterns: Sequence[str], folder: Path) -> None:
+    from huggingface_hub import snapshot_download
+
+    try:
+        snapshot_download(repository, allow_patterns=list(patterns), local_dir=folder)
+    except Exception as error:  # the hub passes on its HTTP client's errors, which share no narrower base
+        raise InputError(f"Could not download {repository}: {error}") from error
+
+
+@contextmanager
+def _made_whole(folder: Path) -> Iterator[Path]:
+    """A scratch path that becomes `folder` once all is done, so that an interruption leaves nothing half made."""
+    cache().mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=cache(), prefix=".partial-") as scratch:
+        made = Path(scratch, "made")
+        yield made
+        with suppress(OSError):  # another run got there first
+            made.rename(folder)
