@@ -1,0 +1,52 @@
+"""Runs the signal path on a thread of its own, between the devices and the loop."""
+
+from collections.abc import Callable
+from functools import partial
+from queue import SimpleQueue
+from threading import Thread
+
+from frontdesk.core.events import Event, Span
+from frontdesk.hearing.path import SignalPath
+from frontdesk.settings.audio import AudioSettings
+from frontdesk_hw.devices import Devices
+from frontdesk_hw.sound import Block, Samples
+
+
+class Ear:
+    def __init__(
+        self,
+        settings: AudioSettings,
+        devices: Devices,
+        post: Callable[[Event], None],
+        on_sound: Callable[[Samples], None],
+    ) -> None:
+        self._path = SignalPath(settings)
+        self._devices = devices
+        self._post = post
+        self._on_sound = on_sound
+        self._work: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        self._thread = Thread(target=self._listen, name="ear", daemon=True)
+
+    def start(self) -> None:
+        self._devices.microphone.on_block = lambda block: self._work.put(partial(self._hear, block))
+        self._devices.speaker.on_block = lambda block: self._work.put(partial(self._path.played, block))
+        self._thread.start()
+
+    def close(self) -> None:
+        self._devices.microphone.on_block = self._devices.speaker.on_block = lambda _: None
+        self._work.put(None)
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def clip(self, span: Span) -> Samples:
+        return self._path.clip(span)
+
+    def _listen(self) -> None:
+        while job := self._work.get():
+            job()
+
+    def _hear(self, block: Block) -> None:
+        sound, events = self._path.hear(block)
+        for event in events:
+            self._post(event)
+        self._on_sound(sound)
