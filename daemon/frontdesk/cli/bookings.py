@@ -1,0 +1,126 @@
+"""`frontdesk bookings`: the diary from the command line."""
+
+import json
+from datetime import datetime, time, timedelta
+from typing import TYPE_CHECKING, Annotated
+from uuid import uuid4
+
+import typer
+
+from frontdesk.cli.opening import opened
+from frontdesk.cli.options import Config, Json, Now, StateDir
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from frontdesk.core.bookings import Booking
+    from frontdesk.diary import Diary
+    from frontdesk.diary.transaction import Transaction
+
+app = typer.Typer(name="bookings", help="Read and change the diary.", no_args_is_help=True)
+
+Number = Annotated[int, typer.Argument(metavar="BOOKING", help="The booking's number, as `list` shows it.")]
+Start = Annotated[str, typer.Option(metavar="TIME", help="Such as 2027-01-12T10:00.")]
+With = Annotated[str | None, typer.Option("--practitioner", metavar="NAME")]
+
+
+@app.command()
+def add(
+    start: Start,
+    name: Annotated[str, typer.Option(help="The patient's full name.")],
+    service: Annotated[str, typer.Option()],
+    practitioner: With = None,
+    phone: str | None = None,
+    note: Annotated[list[str] | None, typer.Option(help="For staff; may be repeated.")] = None,
+    config: Config = None,
+    state_dir: StateDir = None,
+    now: Now = None,
+    as_json: Json = False,
+) -> None:
+    """Make a booking, and print it with its code."""
+    from frontdesk.diary import staff
+
+    with opened(config, state_dir, now) as diary:
+        booking = _write(diary, lambda t: staff.book(t, start, name, service, practitioner, phone, note or ()))
+    _print(booking, as_json, with_code=True)
+
+
+@app.command()
+def move(
+    number: Number,
+    start: Start,
+    practitioner: With = None,
+    config: Config = None,
+    state_dir: StateDir = None,
+    now: Now = None,
+    as_json: Json = False,
+) -> None:
+    """Move a booking. It keeps its code, and its practitioner unless another is named."""
+    from frontdesk.diary import staff
+
+    with opened(config, state_dir, now) as diary:
+        _print(_write(diary, lambda t: staff.move(t, staff.live(t, number), start, practitioner)), as_json)
+
+
+@app.command()
+def cancel(
+    number: Number, config: Config = None, state_dir: StateDir = None, now: Now = None, as_json: Json = False
+) -> None:
+    """Cancel a booking."""
+    from frontdesk.diary import staff
+
+    with opened(config, state_dir, now) as diary:
+        _print(_write(diary, lambda t: staff.cancel(t, staff.live(t, number))), as_json)
+
+
+@app.command("list")
+def list_all(config: Config = None, state_dir: StateDir = None, now: Now = None, as_json: Json = False) -> None:
+    """Print every booking, earliest first."""
+    from frontdesk.diary.listing import line
+    from frontdesk.diary.records import staff_booking
+
+    with opened(config, state_dir, now) as diary:
+        bookings = diary.bookings()
+    if as_json:
+        print(json.dumps([staff_booking(booking) for booking in bookings]))
+    else:
+        print("\n".join(map(line, bookings)) or "The diary is empty.")
+
+
+@app.command()
+def day(
+    date: Annotated[str, typer.Argument(help="A date, `today` or `tomorrow`.")] = "today",
+    config: Config = None,
+    state_dir: StateDir = None,
+    now: Now = None,
+    as_json: Json = False,
+) -> None:
+    """Print one day, by practitioner."""
+    from frontdesk.diary.listing import day_sheet
+    from frontdesk.diary.records import staff_block, staff_booking
+    from frontdesk.diary.staff import read_day
+
+    with opened(config, state_dir, now) as diary:
+        start = datetime.combine(read_day(date, diary.now().date()), time.min, diary.practice.timezone)
+        period = start, start + timedelta(days=1)
+        bookings, blocks = diary.starting(*period), diary.blocks(*period)
+    if as_json:
+        print(json.dumps({"bookings": [*map(staff_booking, bookings)], "blocks": [*map(staff_block, blocks)]}))
+    else:
+        print(day_sheet(diary.practice, start.date(), bookings, blocks))
+
+
+def _write(diary: "Diary", change: "Callable[[Transaction], Booking]") -> "Booking":
+    from frontdesk.diary.staff import find
+
+    return find(diary, diary.once(uuid4().hex, lambda t: change(t).id, {"by": "command line"}) or 0)
+
+
+def _print(booking: "Booking", as_json: bool, with_code: bool = False) -> None:
+    from frontdesk.diary.listing import line
+    from frontdesk.diary.records import staff_booking
+
+    if as_json:
+        print(json.dumps(staff_booking(booking, with_code)))
+    else:
+        print(line(booking) + f"\nCode: {booking.code}" * with_code)

@@ -1,0 +1,126 @@
+"""The diary as the desk uses it. Any thread may call it, and any number of processes may have it open."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Executable, Row, delete, insert, select
+
+from frontdesk.core.bookings import Booking, Call, DiaryUnavailableError, Refusal, Write
+from frontdesk.diary import tables
+from frontdesk.diary.database import Database, NewerDiaryError
+from frontdesk.diary.reader import Reader, seconds
+from frontdesk.diary.sqlite import Sqlite
+from frontdesk.diary.transaction import Evidence, RefusedError, Transaction
+from frontdesk.settings.schema import Settings
+
+FILE = "diary.sqlite"
+EXPIRE_EVERY = 3600  # seconds
+
+
+def real_time() -> datetime:
+    return datetime.now(UTC)
+
+
+class Diary(Reader):
+    """Each method may raise DiaryUnavailableError, within a few seconds."""
+
+    def __init__(self, settings: Settings, database: Database, clock: Callable[[], datetime]) -> None:
+        super().__init__(settings, clock)
+        self.database = database
+        self._reconciled = 0
+        self._next_expiry = 0.0
+
+    @property
+    def fault(self) -> str | None:
+        return self.database.fault
+
+    @property
+    def figures(self) -> Mapping[str, object]:
+        return {"database": self.database.engine.name, "reconciled": self._reconciled}
+
+    def rows(self, query: Executable, **values: object) -> Sequence[Row[*tuple[Any, ...]]]:
+        with self.database.reading() as connection:
+            return connection.execute(query, values).all()
+
+    @contextmanager
+    def transaction(self, **evidence: object) -> Iterator[Transaction]:
+        """All of its changes are made or none. The evidence goes into the audit record of each."""
+        with self.database.writing() as connection:
+            yield Transaction(self, connection, evidence)
+
+    def once(self, key: str, change: Callable[[Transaction], int | None], evidence: Evidence) -> int | None:
+        """Makes the change unless one was made under this key. Either way, gives the id that it returned."""
+
+        def attempt() -> tuple[int | None, bool]:
+            with self.transaction(**evidence) as transaction:
+                for row in transaction.rows(select(tables.done).filter_by(key=key)):
+                    return row.subject, True
+                subject = change(transaction)
+                values = {"key": key, "at": seconds(transaction.now()), "subject": subject}
+                transaction.connection.execute(insert(tables.done), values)
+            return subject, False
+
+        try:
+            return attempt()[0]
+        except DiaryUnavailableError:
+            # The commit may have got through. Waiting for the writers' turn settles that, and the key tells which.
+            subject, found = attempt()
+            self._reconciled += found
+            return subject
+
+    def commit(self, key: str, write: Write, evidence: Evidence, by_staff: bool = False) -> Booking | Refusal:
+        written: dict[int | None, Booking] = {}  # so that a failed read cannot hide a write that succeeded
+
+        def change(transaction: Transaction) -> int:
+            booking = transaction.apply(write, by_staff)
+            written[booking.id] = booking
+            return booking.id
+
+        try:
+            number = self.once(key, change, evidence)
+        except RefusedError as error:
+            return error.refusal
+        return written.get(number) or self.booking(number or 0) or Refusal.CHANGED
+
+    def call_staff(self, call: Call) -> None:
+        with self.transaction() as transaction:
+            transaction.call_staff(call)
+
+    def count_wrong_code(self, name: str) -> None:
+        with self.transaction() as transaction:
+            transaction.count_wrong_code(name)
+
+    def audit(self, visit: str, kind: str, fields: Mapping[str, object]) -> None:
+        with self.transaction(visit=visit) as transaction:
+            transaction.record(kind, fields)
+        if time.monotonic() >= self._next_expiry:
+            self.expire()
+
+    def expire(self) -> None:
+        """Drops records that are past their time. A pretended `--now` in the future drops none early."""
+        before = seconds(min(self.now(), real_time())) - self.settings.diary.audit_days * 86_400
+        with self.database.writing() as connection:
+            connection.execute(delete(tables.audit).where(tables.audit.c.ages_from < before))
+            connection.execute(delete(tables.calls).where(tables.calls.c.acknowledged, tables.calls.c.at < before))
+            for table in (tables.outbox, tables.done):
+                connection.execute(delete(table).where(table.c.at < before))
+        self._next_expiry = time.monotonic() + EXPIRE_EVERY
+
+    def close(self) -> None:
+        self.database.close()
+
+
+def open_diary(settings: Settings, state_dir: Path, clock: Callable[[], datetime] = real_time) -> Diary:
+    """A diary that is out of reach still opens: it has a fault until it answers."""
+    database = Sqlite(state_dir / FILE)
+    try:
+        with database.reading():
+            pass
+    except DiaryUnavailableError as error:
+        if isinstance(error, NewerDiaryError):
+            raise
+    return Diary(settings, database, clock)

@@ -1,0 +1,158 @@
+"""Every question that is asked of the diary, inside a transaction or outside."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from hashlib import sha256
+from typing import Any
+
+from sqlalchemy import ColumnElement, Executable, Row, bindparam, func, null, or_, select
+
+from frontdesk.core.bookings import Booking, Busy, Call, Notices, Reason, Slot, Status
+from frontdesk.core.names import sound_of
+from frontdesk.diary.records import AuditRecord, Block, Json, OpenCall
+from frontdesk.diary.tables import LONGEST_BOOKING, audit, blocks, bookings, calls, kiosks, outbox, wrong_codes
+from frontdesk.settings.schema import Settings
+
+LARGEST_ID = 2**31 - 1
+
+_LIVE = bookings.c.status != Status.CANCELLED.value
+
+# Those that are asked many times a second are built once.
+_BUSY = (
+    select(bookings.c.practitioner, bookings.c.start_at, bookings.c.free_at, bookings.c.id)
+    .where(_LIVE, bookings.c.start_at > bindparam("since"))
+    .where(bookings.c.start_at < bindparam("end"), bookings.c.free_at > bindparam("start"))
+    .union_all(
+        select(blocks.c.practitioner, blocks.c.start_at, blocks.c.end_at, null()).where(
+            blocks.c.start_at < bindparam("end"), blocks.c.end_at > bindparam("start")
+        )
+    )
+)
+_EVENTS = select(outbox).where(outbox.c.id > bindparam("after")).order_by(outbox.c.id).limit(100)
+_KIOSK = select(kiosks).where(kiosks.c.id == bindparam("kiosk"))
+
+
+def seconds(instant: datetime) -> int:
+    return int(instant.timestamp())
+
+
+def lock_key(name: str) -> str:
+    return sha256(sound_of(name).encode()).hexdigest()
+
+
+class Reader:
+    """The core's DiaryView, and what staff may see besides."""
+
+    def __init__(self, settings: Settings, clock: Callable[[], datetime]) -> None:
+        self.settings = settings
+        self.practice = settings.practice
+        self.kiosk = settings.kiosk.id
+        self._clock = clock
+
+    def rows(self, query: Executable, **values: object) -> Sequence[Row[*tuple[Any, ...]]]:
+        raise NotImplementedError
+
+    def now(self) -> datetime:
+        return self._clock().astimezone(self.practice.timezone)
+
+    def busy(self, start: datetime, end: datetime) -> list[Busy]:
+        rows = self.rows(_BUSY, since=seconds(start) - LONGEST_BOOKING, start=seconds(start), end=seconds(end))
+        return [Busy(who, self._local(begins), self._local(ends), booking) for who, begins, ends, booking in rows]
+
+    def starting(self, start: datetime, end: datetime) -> list[Booking]:
+        return self._bookings(_LIVE, bookings.c.start_at >= seconds(start), bookings.c.start_at < seconds(end))
+
+    def with_code(self, code: str, after: datetime) -> list[Booking]:
+        return self._bookings(_LIVE, bookings.c.code == code, bookings.c.end_at > seconds(after))
+
+    def wrong_codes(self, name: str) -> int:
+        return sum(row.tries for row in self.rows(select(wrong_codes).where(wrong_codes.c.sound == lock_key(name))))
+
+    def acknowledged(self, call: str) -> bool:
+        return any(row.acknowledged for row in self.rows(select(calls).where(calls.c.key == call)))
+
+    def notices(self) -> Notices:
+        for row in self.rows(_KIOSK, kiosk=self.kiosk):
+            return Notices(row.paused, row.delay_minutes if seconds(self.now()) < row.delay_until else 0)
+        return Notices()
+
+    def booking(self, number: int) -> Booking | None:
+        return next(iter(self._bookings(bookings.c.id == number)), None) if 0 < number <= LARGEST_ID else None
+
+    def bookings(
+        self, start: datetime | None = None, end: datetime | None = None, limit: int | None = None
+    ) -> list[Booking]:
+        """Those that start in the period, cancelled ones too, earliest first."""
+        after = [bookings.c.start_at >= seconds(start)] if start else []
+        before = [bookings.c.start_at < seconds(end)] if end else []
+        return self._bookings(*after, *before, limit=limit)
+
+    def coming(self, after: datetime, limit: int) -> list[Booking]:
+        """The first bookings that end after the given time and are not cancelled."""
+        indexed = bookings.c.start_at > seconds(after) - LONGEST_BOOKING
+        return self._bookings(_LIVE, indexed, bookings.c.end_at > seconds(after), limit=limit)
+
+    def blocks(self, start: datetime, end: datetime) -> list[Block]:
+        return self._blocks(blocks.c.start_at < seconds(end), blocks.c.end_at > seconds(start))
+
+    def block(self, number: int) -> Block | None:
+        return next(iter(self._blocks(blocks.c.id == number)), None)
+
+    def open_calls(self, limit: int) -> list[OpenCall]:
+        """Those of every kiosk, newest first."""
+        rows = self.rows(select(calls).where(~calls.c.acknowledged).order_by(calls.c.at.desc()).limit(limit))
+        return [
+            OpenCall(Call(r.key, Reason(r.reason), r.name, r.wish, r.message, r.phone), r.kiosk, self._local(r.at))
+            for r in rows
+        ]
+
+    def published(self) -> int:
+        """The id of the last event that this kiosk's broker took."""
+        return sum(row.published for row in self.rows(_KIOSK, kiosk=self.kiosk))
+
+    def events(self, after: int) -> list[Json]:
+        """The next of the outbox, as they are published."""
+        return [
+            {"id": r.id, "type": r.type, "at": self._local(r.at).isoformat(), "kiosk": r.kiosk, **r.payload}
+            for r in self.rows(_EVENTS, after=after)
+        ]
+
+    def trail(self, booking: int) -> list[AuditRecord]:
+        """A booking's writes, and the rest of the visits that made them."""
+        visits = select(audit.c.visit).where(audit.c.booking == booking)
+        return self._records(or_(audit.c.booking == booking, audit.c.visit.in_(visits)))
+
+    def trail_end(self) -> int:
+        return self.rows(select(func.max(audit.c.id)))[0][0] or 0
+
+    def trail_after(self, record: int) -> list[AuditRecord]:
+        return self._records(audit.c.id > record)
+
+    def _bookings(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Booking]:
+        query = select(bookings).where(*conditions).order_by(bookings.c.start_at, bookings.c.id).limit(limit)
+        local = self._local
+        return [
+            Booking(
+                number,
+                revision,
+                Slot(local(start), what, who),
+                local(end),
+                name,
+                code,
+                Status(status),
+                phone,
+                (*notes,),
+            )
+            for number, revision, start, end, _, what, who, name, code, status, phone, notes in self.rows(query)
+        ]
+
+    def _blocks(self, *conditions: ColumnElement[bool]) -> list[Block]:
+        rows = self.rows(select(blocks).where(*conditions).order_by(blocks.c.start_at))
+        return [Block(r.id, r.practitioner, self._local(r.start_at), self._local(r.end_at), r.note) for r in rows]
+
+    def _records(self, condition: ColumnElement[bool]) -> list[AuditRecord]:
+        rows = self.rows(select(audit).where(condition).order_by(audit.c.id))
+        return [AuditRecord(r.id, self._local(r.at), r.kiosk, r.visit, r.booking, r.kind, r.fields) for r in rows]
+
+    def _local(self, instant: float) -> datetime:
+        return datetime.fromtimestamp(instant, self.practice.timezone)

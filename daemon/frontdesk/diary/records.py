@@ -1,0 +1,84 @@
+"""What the diary holds for staff alone, and how its records look as JSON."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from frontdesk.core.bookings import Booking, Call, Slot
+from frontdesk.core.names import initials
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Block:
+    id: int
+    practitioner: str
+    start: datetime
+    end: datetime
+    note: str | None
+
+
+@dataclass(frozen=True)
+class OpenCall:
+    call: Call
+    kiosk: str
+    at: datetime
+
+
+@dataclass(frozen=True)
+class AuditRecord:
+    id: int
+    at: datetime
+    kiosk: str
+    visit: str | None
+    booking: int | None
+    kind: str
+    fields: Json
+
+
+def slot_json(slot: Slot) -> Json:
+    return {"start": slot.start.isoformat(), "service": slot.service, "practitioner": slot.practitioner}
+
+
+def public_booking(booking: Booking) -> Json:
+    """Fit for a broadcast topic, like everything here named `public`."""
+    return {
+        "id": booking.id,
+        "revision": booking.revision,
+        **slot_json(booking.slot),
+        "end": booking.end.isoformat(),
+        "status": booking.status.value,
+        "initials": initials(booking.name),
+    }
+
+
+def staff_booking(booking: Booking, with_code: bool = False) -> Json:
+    details = {"name": booking.name, "phone": booking.phone, "notes": list(booking.notes)}
+    return public_booking(booking) | details | ({"code": booking.code} if with_code else {})
+
+
+def public_block(block: Block) -> Json:
+    times = {"start": block.start.isoformat(), "end": block.end.isoformat()}
+    return {"id": block.id, "practitioner": block.practitioner, **times}
+
+
+def staff_block(block: Block) -> Json:
+    return public_block(block) | {"note": block.note}
+
+
+def public_call(open_call: OpenCall) -> Json:
+    call = open_call.call
+    return {
+        "key": call.key,
+        "kiosk": open_call.kiosk,
+        "at": open_call.at.isoformat(),
+        "reason": call.reason.value,
+        "initials": call.name and initials(call.name),
+        "has_message": bool(call.message or call.phone),
+    }
+
+
+def staff_call(open_call: OpenCall) -> Json:
+    call = open_call.call
+    return public_call(open_call) | {"name": call.name, "wish": call.wish, "message": call.message, "phone": call.phone}

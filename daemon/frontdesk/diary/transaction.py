@@ -1,0 +1,187 @@
+"""Every change that is made to the diary, each with its audit record and its event."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from datetime import datetime, time, timedelta
+from typing import Any
+
+from sqlalchemy import Connection, Executable, Row, Table, delete, insert, select, update
+
+from frontdesk.core.availability import Availability
+from frontdesk.core.bookings import Arrive, Book, Booking, Call, Cancel, Move, Refusal, Slot, Status, Write
+from frontdesk.core.names import same_person
+from frontdesk.diary import tables
+from frontdesk.diary.reader import Reader, lock_key, seconds
+from frontdesk.diary.records import Block, Json, OpenCall, public_block, public_booking, public_call, slot_json
+from frontdesk.errors import InputError
+
+Evidence = Mapping[str, object]
+
+ARRIVAL_WINDOW = timedelta(hours=12)  # any further from its start, and the wrong booking was picked
+
+
+class RefusedError(InputError):
+    """Raising it undoes the transaction."""
+
+    def __init__(self, refusal: Refusal, message: str = "", nearest: Sequence[Slot] = ()) -> None:
+        super().__init__(message or refusal)
+        self.refusal = refusal
+        self.nearest = nearest
+
+
+class Transaction(Reader):
+    def __init__(self, diary: Reader, connection: Connection, evidence: Evidence) -> None:
+        now = diary.now()
+        super().__init__(diary.settings, lambda: now)
+        self.connection = connection
+        self._evidence = evidence
+
+    def rows(self, query: Executable, **values: object) -> Sequence[Row[*tuple[Any, ...]]]:
+        return self.connection.execute(query, values).all()
+
+    def apply(self, write: Write, by_staff: bool) -> Booking:
+        """Checks the write against the diary as it is at this moment, and makes it."""
+        if isinstance(write, Book):
+            self._recheck(write.slot, by_staff)
+            return self.add(write)
+        booking = self.booking(write.booking.id)
+        if booking is None or booking.revision != write.booking.revision or booking.status == Status.CANCELLED:
+            raise RefusedError(Refusal.CHANGED)
+        match write:
+            case Move(slot=slot):
+                self._recheck(slot, by_staff, booking.id)
+                status = booking.status if slot.start.date() == booking.slot.start.date() else Status.BOOKED
+                return self._change(booking, "moved", status=status.value, **self._columns(slot))
+            case Cancel():
+                return self._change(booking, "cancelled", status=Status.CANCELLED.value)
+            case Arrive() if abs(booking.slot.start - self.now()) > ARRIVAL_WINDOW:
+                raise RefusedError(Refusal.PAST if booking.slot.start < self.now() else Refusal.TOO_SOON)
+            case Arrive() if booking.status == Status.ARRIVED:
+                return booking
+        return self._change(booking, "arrived", status=Status.ARRIVED.value)
+
+    def add(self, book: Book) -> Booking:
+        """With no check but the database's own, against overlaps."""
+        code, columns = self._fresh_code(book.name), self._columns(book.slot)
+        details = {"name": book.name, "code": code, "phone": book.phone, "notes": list(book.notes)}
+        number = self._insert(tables.bookings, revision=1, status=Status.BOOKED.value, **columns, **details)
+        slot, end = replace(book.slot, start=self._local(columns["start_at"])), self._local(columns["end_at"])
+        booking = Booking(number, 1, slot, end, book.name, code, Status.BOOKED, book.phone, book.notes)
+        self._announce_booking("booked", booking)
+        return booking
+
+    def issue_code(self, booking: Booking) -> Booking:
+        self.clear_lock(booking.name)
+        return self._change(booking, "new_code", code=self._fresh_code(booking.name, booking.code))
+
+    def count_wrong_code(self, name: str) -> None:
+        self._upsert(tables.wrong_codes, lock_key(name), tries=self.wrong_codes(name) + 1)
+
+    def clear_lock(self, name: str) -> None:
+        if self.connection.execute(delete(tables.wrong_codes).filter_by(sound=lock_key(name))).rowcount:
+            self.record("lock_cleared", {})
+
+    def add_block(self, practitioner: str, start: datetime, end: datetime, note: str | None) -> Block:
+        times = {"start_at": seconds(start), "end_at": seconds(end)}
+        number = self._insert(tables.blocks, practitioner=practitioner, note=note, **times)
+        block = Block(number, practitioner, start, end, note)
+        self.announce("blocked", f"block:{number}", {"block": public_block(block)})
+        return block
+
+    def remove_block(self, block: Block) -> None:
+        self.connection.execute(delete(tables.blocks).filter_by(id=block.id))
+        self.announce("unblocked", f"block:{block.id}", {"block": public_block(block)})
+
+    def call_staff(self, call: Call) -> None:
+        details = asdict(call) | {"reason": call.reason.value}
+        at, acknowledged = seconds(self.now()), False
+        for known in self.rows(select(tables.calls).filter_by(key=call.key)):
+            if details.items() <= known._asdict().items():
+                return
+            # A new reason or message is news to staff, even if they have answered.
+            at = known.at
+            acknowledged = known.acknowledged and (known.reason, known.message) == (call.reason, call.message)
+        self._upsert(tables.calls, details.pop("key"), kiosk=self.kiosk, at=at, acknowledged=acknowledged, **details)
+        self.announce("help", f"call:{call.key}", {"call": public_call(OpenCall(call, self.kiosk, self._local(at)))})
+
+    def acknowledge(self, key: str) -> None:
+        known = self.rows(select(tables.calls).filter_by(key=key))
+        if not known:
+            raise InputError("There is no such call.")
+        if not known[0].acknowledged:
+            self._upsert(tables.calls, key, acknowledged=True)
+            self.announce("acknowledged", f"call:{key}", {"call": {"key": key, "kiosk": known[0].kiosk}})
+
+    def delay(self, minutes: int) -> None:
+        """For the rest of today: nobody remembers to take it back."""
+        midnight = datetime.combine(self.now().date() + timedelta(days=1), time.min, self.practice.timezone)
+        self._notify(delay_minutes=minutes, delay_until=seconds(midnight))
+
+    def pause(self, paused: bool) -> None:
+        self._notify(paused=paused)
+
+    def mark_published(self, event: int) -> None:
+        self._upsert(tables.kiosks, self.kiosk, published=event)
+
+    def announce(self, kind: str, subject: str, payload: Json, booking: Booking | None = None) -> None:
+        """Puts an event, which must be fit to broadcast, in the outbox and the audit trail."""
+        self._insert(
+            tables.outbox, at=seconds(self.now()), kiosk=self.kiosk, type=kind, subject=subject, payload=payload
+        )
+        facts = {name: value for part in payload.values() for name, value in part.items() if name != "initials"}
+        self.record(kind, slot_json(booking.slot) if booking else facts, booking)
+
+    def record(self, kind: str, fields: Mapping[str, object], booking: Booking | None = None) -> None:
+        evidence = dict(self._evidence)
+        self._insert(
+            tables.audit,
+            at=self.now().timestamp(),
+            ages_from=seconds(max(self.now(), booking.end) if booking else self.now()),
+            kiosk=self.kiosk,
+            visit=evidence.pop("visit", None),
+            booking=booking and booking.id,
+            kind=kind,
+            fields={**fields, **evidence},
+        )
+
+    def _recheck(self, slot: Slot, by_staff: bool, ignoring: int | None = None) -> None:
+        start = slot.start.astimezone(self.practice.timezone)
+        availability = Availability(self.practice, self, self.now(), by_staff, ignoring)
+        verdict = availability.check(slot.service, start.date(), start.time(), slot.practitioner)
+        if isinstance(verdict, Refusal):
+            raise RefusedError(verdict)
+
+    def _columns(self, slot: Slot) -> Json:
+        service = next(service for service in self.practice.services if service.name == slot.service)
+        end = seconds(slot.start) + 60 * service.minutes
+        times = {"start_at": seconds(slot.start), "end_at": end, "free_at": end + 60 * service.buffer_minutes}
+        return {"service": slot.service, "practitioner": slot.practitioner, **times}
+
+    def _fresh_code(self, name: str, old: str | None = None) -> str:
+        """One that opens none of this person's other bookings."""
+        while True:
+            code = f"{secrets.randbelow(10_000):04}"
+            if code != old and not any(same_person(name, other.name) for other in self.with_code(code, self.now())):
+                return code
+
+    def _change(self, old: Booking, kind: str, **columns: object) -> Booking:
+        self._upsert(tables.bookings, old.id, revision=old.revision + 1, **columns)
+        [booking] = self._bookings(tables.bookings.c.id == old.id)
+        self._announce_booking(kind, booking, **({"previous": slot_json(old.slot)} if kind == "moved" else {}))
+        return booking
+
+    def _announce_booking(self, kind: str, booking: Booking, **more: Json) -> None:
+        self.announce(kind, f"booking:{booking.id}", {"booking": public_booking(booking), **more}, booking)
+
+    def _notify(self, **columns: object) -> None:
+        self._upsert(tables.kiosks, self.kiosk, **columns)
+        self.announce("notices", f"kiosk:{self.kiosk}", {"notices": asdict(self.notices())})
+
+    def _insert(self, table: Table, **columns: object) -> int:
+        return int(self.connection.execute(insert(table).returning(table.c.id), columns).scalar_one())
+
+    def _upsert(self, table: Table, key: object, **columns: object) -> None:
+        [key_column] = table.primary_key
+        if not self.connection.execute(update(table).where(key_column == key), columns).rowcount:
+            self.connection.execute(insert(table), {key_column.name: key, **columns})
