@@ -1,7 +1,8 @@
 """What a visitor's sentence or tap means, and what must be known to work that out."""
 
+import datetime as dt
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime
 from enum import StrEnum, auto
 
 from frontdesk.core.wishes import Days, Times
@@ -83,7 +84,7 @@ class Option:
     """One of the things that the desk has offered to choose from."""
 
     day: date
-    time: time | None = None
+    time: dt.time | None = None
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Context:
     now: datetime  # in the practice's time zone
     asking: Asking = Asking.OPEN
     day: date | None = None  # the day, time and name under discussion or just read back
-    time: time | None = None
+    time: dt.time | None = None
     name: str | None = None
     options: tuple[Option, ...] = ()
 

@@ -1,0 +1,150 @@
+"""`frontdesk understand`: what one sentence says, whatever the diary and the opening hours allow."""
+
+import datetime as dt
+from dataclasses import fields
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Self
+
+import typer
+from pydantic import BaseModel, Field, field_validator, model_validator
+
+from frontdesk import languages
+from frontdesk.cli import lines, options
+from frontdesk.core.meaning import Act, Asking, Context, Meaning
+from frontdesk.core.understanding import LONGEST_SENTENCE, Grammar
+from frontdesk.core.wishes import Days, Times
+from frontdesk.errors import InputError
+from frontdesk.settings.file import load_settings
+from frontdesk.settings.schema import Settings
+
+if TYPE_CHECKING:
+    from frontdesk.hearing.recogniser import Recogniser
+
+app = typer.Typer()
+
+_YEARS = range(1900, 3000)
+_DETAILS = ("task", "count", "service", "practitioner", "days", "day_readings", "times", "name", "phone", "code")
+
+
+class Offer(BaseModel):
+    date: dt.date | None = None
+    time: dt.time | None = None
+    name: str | None = Field(None, max_length=LONGEST_SENTENCE)
+
+
+class Request(BaseModel):
+    text: str | None = Field(None, max_length=LONGEST_SENTENCE)
+    audio: Path | None = None
+    asking: Asking | None = None
+    now: dt.datetime | None = None
+    language: str | None = None
+    offer: Offer | None = None
+
+    @field_validator("language")
+    @classmethod
+    def _installed(cls, language: str | None) -> str | None:
+        if language is not None and language not in languages.available():
+            raise ValueError(f"must be one of {', '.join(languages.available())}")
+        return language
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if (self.text is None) == (self.audio is None):
+            raise ValueError("give either text or audio")
+        if any(day and day.year not in _YEARS for day in (self.now, self.offer and self.offer.date)):
+            raise ValueError(f"years must be from {_YEARS[0]} to {_YEARS[-1]}")
+        return self
+
+
+class Listener:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._grammars: dict[str, Grammar] = {}
+
+    def respond(self, request: Request) -> dict[str, object]:
+        practice = self._settings.practice
+        now = request.now or dt.datetime.now(practice.timezone)
+        now = now.astimezone(practice.timezone) if now.tzinfo else now.replace(tzinfo=practice.timezone)
+        offer = request.offer or Offer()
+        start = offer.time and offer.time.replace(tzinfo=None)
+        context = Context(now, request.asking or Asking.OPEN, offer.date, start, offer.name)
+        spoken = (request.language,) if request.language else practice.languages
+        text, language, sure = request.text or "", spoken[0], True
+        if request.audio:
+            from frontdesk.hearing.recogniser import read_audio
+
+            samples = read_audio(request.audio)
+            transcript = self._recogniser.transcribe(samples, context, spoken)
+            text, language, sure = transcript.text, transcript.language or language, transcript.sure
+        return {"heard": text} | _describe(self._grammar(language).understand(text, context), sure)
+
+    def _grammar(self, language: str) -> Grammar:
+        if language not in self._grammars:
+            self._grammars[language] = Grammar(languages.load(language), self._settings.practice)
+        return self._grammars[language]
+
+    @cached_property
+    def _recogniser(self) -> "Recogniser":
+        from frontdesk.hearing.recogniser import Recogniser
+
+        return Recogniser(self._settings.recogniser, {code: self._grammar(code) for code in languages.available()})
+
+
+def _describe(meaning: Meaning, sure: bool) -> dict[str, object]:
+    acts = meaning.acts if sure else meaning.acts - {Act.YES}
+    day = meaning.days and meaning.days.exact
+    start = meaning.times and meaning.times.exact
+    said = {field.name: getattr(meaning, field.name) for field in fields(meaning)} | {"acts": tuple(sorted(acts))}
+    return {
+        "event": _event(meaning, acts),
+        "date": day and day.isoformat(),
+        "time": start and f"{start:%H:%M}",
+    } | {name: _plain(value) for name, value in said.items() if value not in (None, ()) and value is not False}
+
+
+def _event(meaning: Meaning, acts: frozenset[Act]) -> str:
+    events = {
+        "yes": Act.YES in acts,
+        "cancel": Act.GIVE_UP in acts,
+        "set": any(getattr(meaning, name) for name in (*_DETAILS, "preference", "reminder")),
+        "no": Act.NO in acts or meaning.wrong,
+    }
+    return next((event for event, holds in events.items() if holds), "none")
+
+
+def _plain(value: object) -> object:
+    match value:
+        case Days(first, last, weekdays):
+            return {
+                "first": None if first == dt.date.min else str(first),
+                "last": None if last == dt.date.max else str(last),
+                "weekdays": sorted(weekdays),
+            }
+        case Times(earliest, latest):
+            return {"earliest": f"{earliest:%H:%M}", "latest": f"{latest:%H:%M}"}
+        case tuple():
+            return [str(item) for item in value]
+    return value
+
+
+@app.command()
+def understand(
+    config: options.Config = None,
+    state_dir: options.StateDir = None,
+    json: options.Json = False,
+    asking: Annotated[Asking, typer.Option(help="The desk's open question, without --json.")] = Asking.OPEN,
+) -> None:
+    """Say what each line of standard input means."""
+    listener = Listener(load_settings(config))
+
+    def explain(text: str) -> str:
+        if len(text) > LONGEST_SENTENCE:
+            raise InputError(f"the sentence is longer than {LONGEST_SENTENCE} characters")
+        response = listener.respond(Request(text=text, asking=asking))
+        return "; ".join(f"{key}: {value}" for key, value in response.items() if value is not None and key != "heard")
+
+    if json:
+        lines.serve_json(Request, listener.respond)
+    else:
+        lines.serve_text(explain)

@@ -1,0 +1,157 @@
+"""From a sentence to its meaning."""
+
+import unicodedata
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from frontdesk.core.meaning import Act, Asking, Context, Detail, Meaning, Task
+from frontdesk.core.practice import Practice
+from frontdesk.core.understanding import intent, schedule, scope
+from frontdesk.core.understanding.catalogue import Catalogue
+from frontdesk.core.understanding.consent import consents
+from frontdesk.core.understanding.days import NoSuchDay, only
+from frontdesk.core.understanding.dictation import Dictation
+from frontdesk.core.understanding.scanner import Phrase, Scanner
+from frontdesk.core.understanding.terms import Terms
+from frontdesk.core.understanding.words import Tokenizer, Word
+from frontdesk.core.wishes import Days, Times
+
+LONGEST_SENTENCE = 2000  # characters
+
+
+class Grammar:
+    def __init__(self, language: Mapping[str, Any], practice: Practice) -> None:
+        words = language["words"]
+        self._practice = practice
+        self._tokenize = Tokenizer(words)
+        terms = Terms(words)
+        catalogue = Catalogue(words, practice, self._tokenize)
+        self._scan = Scanner(words, terms, catalogue)
+        self._dictation = Dictation(words, terms.numbers, lambda w: w in self._scan.vocabulary or catalogue.has(w))
+
+    def understand(self, text: str, context: Context) -> Meaning:
+        if len(text) > LONGEST_SENTENCE:
+            return Meaning()
+        text = unicodedata.normalize("NFC", text)
+        words, hesitating = self._tokenize(text)
+        if not words:
+            return Meaning(frozenset({Act.BACKCHANNEL}), unfinished=True) if hesitating else Meaning()
+        phrases = self._phrases(words, context)
+        dictated = self._dictation(text, words, phrases, context)
+        if dictated.places:
+            phrases = self._phrases(words, context, dictated.places)
+        meaning = Meaning(
+            acts=intent.acts(phrases, context),
+            task=intent.task(phrases),
+            name=dictated.name,
+            phone=dictated.phone,
+            code=dictated.code,
+            reminder=dictated.reminder,
+            unfinished=hesitating or dictated.unfinished or _trails_off(phrases),
+        )
+        meaning = _with_schedule(self._with_choices(meaning, phrases), phrases, context)
+        meaning = intent.settled(_with_topics(_with_option(meaning, phrases, context), phrases), phrases)
+        return _agreed(meaning, context) if consents(phrases, meaning, context) else meaning
+
+    def mentions(self, text: str, now: datetime) -> list[schedule.Mention]:
+        """Every day and time that the text names, in order, whether affirmed, denied or corrected."""
+        if len(text) > LONGEST_SENTENCE:
+            return [schedule.Mention(impossible=True)]  # unread, so not to be vouched for
+        context = Context(now)
+        return schedule.mentions(self._scan(self._tokenize(text)[0], context), context)
+
+    def _phrases(self, words: Sequence[Word], context: Context, dictated: Container[int] = ()) -> list[Phrase]:
+        phrases = self._scan(words, context, dictated)
+        scope.mark(phrases)
+        return phrases
+
+    def _with_choices(self, meaning: Meaning, phrases: Sequence[Phrase]) -> Meaning:
+        service, person = _last(phrases, "service"), _last(phrases, "practitioner")
+        only_asking = meaning.task is None and meaning.acts & {Act.ASKS_UNKNOWN, Act.ASKS_ADVICE}
+        return replace(
+            meaning,
+            service=None if service is None or only_asking else self._practice.services[service].name,
+            practitioner=None if person is None else self._practice.practitioners[person].name,
+            answer=_last(phrases, "answer", even_negated=True),  # "I can't find the toilet"
+            count=_last(phrases, "count"),
+        )
+
+
+def _last(phrases: Sequence[Phrase], slot: str, even_negated: bool = False) -> int | None:
+    return next((p.slots[slot] for p in reversed(phrases) if slot in p.slots and (even_negated or not p.negated)), None)
+
+
+def _trails_off(phrases: Sequence[Phrase]) -> bool:
+    last = phrases[-2] if phrases[-1].has("pause") else phrases[-1]
+    awaits_name = last.has("introduction") and "doubt" not in last.slots
+    return awaits_name or last.has("unfinished", "at", "bound", "and", "but", "or", "whether", "code", "phone")
+
+
+def _with_schedule(meaning: Meaning, phrases: Sequence[Phrase], context: Context) -> Meaning:
+    if any(phrase.has("move", "change") for phrase in phrases):
+        phrases = scope.without_origin(phrases)
+    reading = schedule.wanted_days(phrases, context)
+    times = schedule.wanted_times(phrases, context)
+    if isinstance(reading, NoSuchDay):
+        meaning = replace(meaning, acts=meaning.acts | {Act.NO_SUCH_DAY})
+    days = reading if isinstance(reading, Days) else None
+    if meaning.task is Task.CHECK_IN and days and context.now.date() not in days:
+        meaning = replace(meaning, task=None)  # "I have an appointment on Friday"
+    if times and not times.exact and any(phrase.has("preference") and not phrase.negated for phrase in phrases):
+        meaning = replace(meaning, preference=times)
+        times = times if days or context.asking in (Asking.TIME, Asking.CHOICE, Asking.CONFIRM) else None
+    return replace(meaning, days=days, times=times, day_readings=reading if isinstance(reading, tuple) else ())
+
+
+def _with_option(meaning: Meaning, phrases: Sequence[Phrase], context: Context) -> Meaning:
+    position = _last(phrases, "position")
+    if position is not None and context.options:
+        return replace(meaning, option=position - 1 if position > 0 else len(context.options) - 1)
+    days, times = meaning.days, meaning.times
+    fitting = [
+        index
+        for index, option in enumerate(context.options)
+        if (days is None or option.day in days) and (times is None or option.time is None or option.time in times)
+    ]
+    if len(fitting) != 1 or not (days or (times and context.options[fitting[0]].time)):
+        return meaning
+    option = context.options[fitting[0]]
+    times = times if option.time is None else Times(option.time, option.time)
+    return replace(meaning, option=fitting[0], days=only(option.day), times=times)
+
+
+def _with_topics(meaning: Meaning, phrases: Sequence[Phrase]) -> Meaning:
+    """Reads the labels that carry a value, such as `wrong:name`."""
+    topics = {kind: value for p in phrases for kind, _, value in (label.partition(":") for label in p.labels) if value}
+    given = {
+        Detail.SERVICE: meaning.service,
+        Detail.PRACTITIONER: meaning.practitioner,
+        Detail.DATE: meaning.days or meaning.day_readings,
+        Detail.TIME: meaning.times,
+        Detail.NAME: meaning.name,
+        Detail.PHONE: meaning.phone,
+        Detail.CODE: meaning.code,
+    }
+    denied = (detail for p in phrases if p.negated for label, detail in _DETAILS.items() if label in p.labels)
+    wrong = Detail(topics["wrong"]) if "wrong" in topics else next(denied, None)
+    return replace(
+        meaning,
+        wrong=None if wrong is None or given.get(wrong) else wrong,
+        recall=Detail(topics["recall"]) if "recall" in topics else None,
+        language=topics.get("language"),
+    )
+
+
+_DETAILS = {"day": Detail.DATE, "time": Detail.TIME, "service": Detail.SERVICE, "practitioner": Detail.PRACTITIONER}
+
+
+def _agreed(meaning: Meaning, context: Context) -> Meaning:
+    """A yes restates the offer, so "yes, the morning" names the very time that was read back."""
+    return replace(
+        meaning,
+        acts=meaning.acts | {Act.YES},
+        days=only(context.day) if meaning.days and context.day else meaning.days,
+        times=Times(context.time, context.time) if meaning.times and context.time else meaning.times,
+    )

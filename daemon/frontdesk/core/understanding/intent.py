@@ -1,0 +1,67 @@
+"""Reads what the visitor wants from a sentence's phrases: the task and the acts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from frontdesk.core.meaning import Act, Asking, Context, Meaning, Task
+from frontdesk.core.understanding.scanner import Phrase
+from frontdesk.core.understanding.scope import VALUES
+
+_ACTS = {act.value: act for act in Act if act not in (Act.YES, Act.NO, Act.BACKCHANNEL)}
+_TASKS = {task.value: task for task in Task}
+_COURTESIES = frozenset({Act.GREETING, Act.THANKS, Act.NO, Act.DOUBT})
+
+
+def task(phrases: Sequence[Phrase]) -> Task | None:
+    """The first task asked for, unless it is corrected. One that is only hinted at gives way to any other."""
+    chosen: Phrase | None = None
+    corrected = False
+    for phrase in phrases:
+        corrected |= phrase.has("no", "correction")
+        if phrase.has(*_TASKS) and not phrase.negated:
+            weakness, standing = phrase.slots.get("hint", 0), chosen.slots.get("hint", 0) if chosen else 9
+            if weakness < standing or (corrected and weakness == standing):
+                chosen = phrase
+            corrected = False
+    return next(_TASKS[label] for label in chosen.labels if label in _TASKS) if chosen else None
+
+
+def acts(phrases: Sequence[Phrase], context: Context) -> frozenset[Act]:
+    """All but a yes, which has rules of its own."""
+    # Nobody is kept from help by a stray "not": only the language's own phrases deny an emergency.
+    labels = {label for p in phrases if not p.negated or p.has("emergency", "doubt") for label in p.labels}
+    found = {_ACTS[label] for label in labels if label in _ACTS}
+    if _refuses(phrases, context):
+        found.add(Act.NO)
+    if "yes" in labels and any(p.has("hedge") or (p.has("whether") and not p.asked) for p in phrases):
+        found.add(Act.DOUBT)
+    if all(phrase.has("backchannel", "pause") for phrase in phrases):
+        found.add(Act.BACKCHANNEL)
+    return frozenset(found)
+
+
+def _refuses(phrases: Sequence[Phrase], context: Context) -> bool:
+    values = [phrase.start for phrase in phrases if phrase.has(*VALUES, *_TASKS, "dictated") and not phrase.negated]
+    offered = context.asking in (Asking.CONFIRM, Asking.CHOICE)
+    return any(
+        phrase.has("no", "refusal") or (phrase.has("not") and offered and not phrase.asked)
+        for phrase in phrases
+        if not (values and values[0] < phrase.start < values[-1])  # the "no" of "Tuesday, no, Wednesday"
+    ) or any(phrase.negated and phrase.has("yes", "approval") for phrase in phrases)
+
+
+def settled(meaning: Meaning, phrases: Sequence[Phrase]) -> Meaning:
+    """Drops the acts that a more exact reading has overtaken, and marks a question that nothing accounts for."""
+    found = set(meaning.acts)
+    placed = replace(meaning, acts=meaning.acts - _COURTESIES, unfinished=False) != Meaning()
+    if not placed and any(phrase.asked and phrase.has("unknown") for phrase in phrases):
+        found.add(Act.ASKS_UNKNOWN)
+    if meaning.answer is not None:
+        found -= {Act.ASKS_UNKNOWN, Act.PAYMENT, Act.ASKS_ADVICE}
+    if meaning.times and meaning.times.exact:
+        found -= {Act.PICK, Act.LATER, Act.EARLIER}
+    if meaning.task or meaning.days or meaning.times or meaning.service:
+        found -= {Act.GOODBYE}
+    if meaning.days or meaning.times or meaning.service:
+        found -= {Act.GIVE_UP}  # "forget that, make it Friday"
+    return replace(meaning, acts=frozenset(found))

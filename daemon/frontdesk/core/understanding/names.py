@@ -1,0 +1,94 @@
+"""Finds a person's name among other words."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from frontdesk.core.understanding.scanner import Phrase
+from frontdesk.core.understanding.words import PAUSES, Word, fold
+
+LONGEST_NAME = 80
+_MOST_WORDS = 8
+_NAME = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|\. ?)[^\W\d_]+)*")
+_LEADS = ("pause", "yes", "no", "greeting", "correction", "introduction")
+
+
+class Found(NamedTuple):
+    name: str
+    span: range  # of words
+    part: int | None = None  # which word of the whole name it is, if only one was meant: "my surname is"
+
+
+def is_name(text: str) -> bool:
+    return 1 < len(text) <= LONGEST_NAME and _NAME.fullmatch(text) is not None
+
+
+class Names:
+    def __init__(self, words: Mapping[str, Any], is_known: Callable[[str], bool]) -> None:
+        self._is_known = is_known
+        lists = {key: frozenset(fold(entry).split()) for key, entry in words["names"].items()}
+        self._also, self._never, self._particles = lists["also"], lists["never"], lists["particles"]
+        self._followers, self._endings = lists["followers"], tuple(lists["unlikely_endings"])
+
+    def find(self, text: str, words: Sequence[Word], phrases: Sequence[Phrase], asked: bool) -> list[Found]:
+        """The names introduced as such; failing those, when a name was asked for, any that stand alone."""
+        found = [name for phrase in phrases if (name := self._introduced(text, words, phrase, asked))]
+        return found or (list(self._bare(text, words, phrases)) if asked else [])
+
+    def _introduced(self, text: str, words: Sequence[Word], phrase: Phrase, asked: bool) -> Found | None:
+        if not phrase.has("introduction") or phrase.negated:
+            return None
+        doubt = 0 if asked else phrase.slots.get("doubt", 0)
+        start = phrase.end + (doubt == 0 and phrase.end < len(words) and words[phrase.end].text in PAUSES)
+        span = self._run(text, words, start, trust_capital=doubt == 0)
+        if not span or ("doubt" in phrase.slots and not self._stands_apart(words, span)):
+            return None
+        if doubt and not text[words[start].start].isupper():
+            # Without capitals, only the shape of a word tells "i'm alex" from "i'm starving".
+            unlikely = words[start].text.endswith(self._endings) or words[start].text in self._also
+            if doubt > 1 or not text[1:].islower() or (unlikely and len(span) == 1):
+                return None
+        return self._found(text, words, span, phrase.slots.get("part"))
+
+    def _bare(self, text: str, words: Sequence[Word], phrases: Sequence[Phrase]) -> Iterator[Found]:
+        end = 0
+        for before, phrase in zip([None, *phrases], phrases, strict=False):
+            if phrase.start >= end and (before is None or before.has(*_LEADS)):
+                span = self._run(text, words, phrase.start, trust_capital=False)
+                if span and self._stands_apart(words, span) and (found := self._found(text, words, span, None)):
+                    end = span.stop
+                    yield found
+
+    def _stands_apart(self, words: Sequence[Word], span: range) -> bool:
+        return span.stop == len(words) or words[span.stop].text in PAUSES | self._followers
+
+    def _run(self, text: str, words: Sequence[Word], start: int, trust_capital: bool) -> range:
+        """The words from `start` on that could be a name."""
+        end = start
+        for place in range(start, min(start + _MOST_WORDS, len(words))):
+            word = words[place]
+            written = text[word.start : word.end]
+            glued = place > start and word.start - words[place - 1].end == 1 and text[word.start - 1] != " "
+            capital = written.istitle() and (trust_capital or place > start) and word.text not in self._never
+            if not word.text.isalpha() or self._is_spelling(words, place):
+                break
+            if word.text in self._particles and not (capital and place > start):
+                continue  # part of the name only if more follows
+            if not (glued or capital or word.text in self._also or not self._is_known(word.text)):
+                break
+            end = place + 1
+        return range(start, end)
+
+    @staticmethod
+    def _is_spelling(words: Sequence[Word], place: int) -> bool:
+        letters = [word.text for word in words[place : place + 5] if word.text not in PAUSES][:3]
+        return len(letters) == 3 and all(len(letter) == 1 for letter in letters)
+
+    def _found(self, text: str, words: Sequence[Word], span: range, part: int | None) -> Found | None:
+        written = text[words[span.start].start : words[span.stop - 1].end].split()
+        cased = not (text.islower() or text.isupper())
+        name = " ".join(
+            word if cased and (word != word.lower() or fold(word) in self._particles) else word.title()
+            for word in written
+        )
+        return Found(name, span, part) if is_name(name) else None

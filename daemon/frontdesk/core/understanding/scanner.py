@@ -1,0 +1,93 @@
+"""Cuts a sentence's words into labelled phrases, always taking the longest that fits."""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from frontdesk.core.meaning import Asking, Context
+from frontdesk.core.understanding.catalogue import Catalogue
+from frontdesk.core.understanding.patterns import Patterns, Slots, Step
+from frontdesk.core.understanding.terms import Terms
+from frontdesk.core.understanding.words import COMMA, PAUSES, QUERY, STOP, Word, fold
+
+_DICTATED = "_"  # stands in for each word of a name, a code or a reminder
+_MARKS = {COMMA: {"pause"}, STOP: {"pause", "stop"}, QUERY: {"pause", "stop", "query"}, _DICTATED: {"dictated"}}
+# After one of these a bare number is an hour ("at ten", "Tuesday, ten"), and it stays so across the others.
+_BEFORE_HOUR = frozenset({"at", "bound", "time", "day", "part"})
+_UP_TO_HOUR = frozenset({"pause", "no", "correction", "or", "and", "not"})
+
+
+@dataclass(slots=True)
+class Phrase:
+    labels: frozenset[str]
+    slots: Slots
+    start: int  # indices of words
+    end: int
+    negated: bool = False
+    asked: bool = False  # inside a question
+
+    def has(self, *labels: str) -> bool:
+        return not self.labels.isdisjoint(labels)
+
+
+class Scanner:
+    def __init__(self, words: Mapping[str, Any], terms: Terms, catalogue: Catalogue) -> None:
+        self._terms, self._catalogue = terms, catalogue
+        self._after_number = frozenset(fold(words["after_number"]).split())
+        self._patterns: Patterns[tuple[frozenset[str], Slots]] = Patterns(words["macros"])
+        for key, patterns in words["phrases"].items():
+            parts = [part.partition("=") for part in key.split()]
+            labels = frozenset(name for name, _, value in parts if not value)
+            self._patterns.add("|".join(patterns), (labels, {name: int(value) for name, _, value in parts if value}))
+        self.vocabulary = frozenset({*self._patterns.vocabulary, *terms.vocabulary, *fold(words["common"]).split()})
+
+    def __call__(self, words: Sequence[Word], context: Context, dictated: Container[int] = ()) -> list[Phrase]:
+        words = [word._replace(text=_DICTATED) if place in dictated else word for place, word in enumerate(words)]
+        steps = self._steps(words, context)
+        phrases: list[Phrase] = []
+        place, hour_is_due = 0, False
+        while place < len(words):
+            if hour_is_due or context.asking is Asking.TIME:
+                steps[place].append(Step("@hour", place))
+            phrase = self._longest(steps, place, words[place].text)
+            phrases.append(phrase)
+            place = phrase.end
+            hour_is_due = phrase.has(*_BEFORE_HOUR) or (hour_is_due and phrase.has(*_UP_TO_HOUR))
+        return phrases
+
+    def _longest(self, steps: list[list[Step]], place: int, word: str) -> Phrase:
+        if word in _MARKS:
+            return Phrase(frozenset(_MARKS[word]), {}, place, place + 1)
+        best = max(self._patterns.matches(steps, place), key=lambda match: (match.reach, -match.rank), default=None)
+        if best is None:
+            return Phrase(frozenset({"unknown"}), {}, place, place + 1)
+        labels, constants = best.payload
+        return Phrase(labels, constants | best.slots, place, best.end)
+
+    def _steps(self, words: Sequence[Word], context: Context) -> list[list[Step]]:
+        steps = []
+        for place, word in enumerate([*words, None]):
+            here = [Step(anchor, place) for anchor in self._anchors(words, place, context)]
+            if word:
+                here += [Step(word.text, place + 1), *self._terms.steps(words, place)]
+                here += [Step("{position}", s.end, s.value) for s in here if _is_position(s, context)]
+            if word and word.text not in PAUSES:
+                here += [Step("*", place + 1), *self._catalogue.steps(words, place, word.text in self.vocabulary)]
+            steps.append(here)
+        return steps
+
+    def _anchors(self, words: Sequence[Word], place: int, context: Context) -> list[str]:
+        anchors = [f"@{context.asking}"]
+        word = words[place].text if place < len(words) else STOP
+        if place == 0 or words[place - 1].text in PAUSES:
+            anchors.append("@start")
+        if word in PAUSES:
+            anchors += ["@end", "@apart", "@last"] if place >= len(words) - 1 else ["@end", "@apart"]
+        elif word in self._after_number or self._terms.names_a_day(word):
+            anchors.append("@apart")
+        return anchors
+
+
+def _is_position(step: Step, context: Context) -> bool:
+    choosing = context.asking is Asking.CHOICE
+    return choosing and step.key in ("{ordinal}", "{digit}") and 0 < step.value <= len(context.options)
