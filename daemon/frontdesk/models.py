@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,7 +16,7 @@ from frontdesk.settings.voice import VoiceSettings
 
 VOICES_REPOSITORY = "rhasspy/piper-voices"
 VOICE_NAME = re.compile(r"(?P<locale>(?P<language>[a-z]+)_[A-Z]+)-(?P<speaker>\w+)-(?P<quality>\w+)")
-WHISPER_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*")
+WHISPER_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*")  # anything else is a path
 WHISPER_FILES = ("*.json", "*.txt", "model.safetensors")
 KEPT_BESIDE_WEIGHTS = ("tokenizer.json", "preprocessor_config.json")
 
@@ -33,10 +33,8 @@ def uses_gpu(settings: RecogniserSettings) -> bool:
 
 def whisper_names(settings: RecogniserSettings, languages: Iterable[str]) -> tuple[str, str]:
     """The model that transcribes, and the one that takes a second look."""
-    if uses_gpu(settings):
-        first = "large-v3-turbo"
-    else:
-        first = "base.en" if set(languages) == {"en"} else "base"
+    on_cpu = "base.en" if set(languages) == {"en"} else "base"
+    first = "large-v3-turbo" if uses_gpu(settings) else on_cpu
     return first if settings.model == "auto" else settings.model, settings.second_model
 
 
@@ -55,7 +53,7 @@ def cache() -> Path:
 
 def whisper_folder(name: str) -> Path:
     """Where a model belongs: `name` is a size such as base.en, a repository, or a folder in CTranslate2's format."""
-    if name.startswith(("/", "~", ".")) or not WHISPER_NAME.fullmatch(name):
+    if not WHISPER_NAME.fullmatch(name):
         return Path(name).expanduser()
     return cache() / _repository(name).replace("/", "--")
 
@@ -83,10 +81,9 @@ def missing(name: str) -> InputError:
 
 
 def fetch_whisper(name: str) -> None:
-    folder = whisper_folder(name)
-    if folder.parent != cache():
+    if not WHISPER_NAME.fullmatch(name):
         raise InputError(f"{name} is not a folder with a model.bin and a tokenizer.json in it.")
-    with _made_whole(folder) as made, TemporaryDirectory(dir=made.parent) as weights:
+    with _made_whole(whisper_folder(name)) as made, TemporaryDirectory(dir=made.parent) as weights:
         _download(_repository(name), WHISPER_FILES, Path(weights))
         # In a process of its own, since it needs torch.
         converter = [sys.executable, "-m", "ctranslate2.converters.transformers", "--quantization", "int8"]
@@ -124,9 +121,13 @@ def _download(repository: str, patterns: Sequence[str], folder: Path) -> None:
 @contextmanager
 def _made_whole(folder: Path) -> Iterator[Path]:
     """A scratch path that becomes `folder` once all is done, so that an interruption leaves nothing half made."""
-    cache().mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=cache(), prefix=".partial-") as scratch:
-        made = Path(scratch, "made")
-        yield made
-        with suppress(OSError):  # another run got there first
+    try:
+        cache().mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=cache(), prefix=".partial-") as scratch:
+            made = Path(scratch, "made")
+            yield made
+            if folder.exists():  # what is left of a damaged copy
+                folder.rename(Path(scratch, "damaged"))
             made.rename(folder)
+    except OSError as error:
+        raise InputError(f"Could not write to {cache()} (FRONTDESK_MODELS names another folder): {error}") from error

@@ -1,6 +1,7 @@
 """`frontdesk models`: fetch the models that the settings need."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,7 +9,9 @@ import typer
 from frontdesk import languages, models
 from frontdesk.cli.options import Config
 from frontdesk.errors import InputError
-from frontdesk.settings.file import load_settings
+from frontdesk.settings.file import PLACES, load_settings
+from frontdesk.settings.recogniser import RecogniserSettings
+from frontdesk.settings.voice import VoiceSettings
 
 app = typer.Typer()
 
@@ -21,12 +24,11 @@ Voices = Annotated[list[str] | None, typer.Option("--voice", metavar="NAME", hel
 @app.command("models")
 def fetch(config: Config = None, language: Languages = None, voice: Voices = None) -> None:
     """Download the speech models that the settings need, unless they are there already."""
-    settings = load_settings(config)
+    recogniser, voices, served = _needs(config)
     if unknown := sorted(set(language or ()) - set(languages.available())):
         raise InputError(f"--language: {', '.join(unknown)} is not one of {', '.join(languages.available())}.")
-    served = settings.practice.languages
     wanted = dict.fromkeys([*served, *(language or ())])
-    whispers = [*models.whisper_names(settings.recogniser, served), *models.whisper_names(settings.recogniser, wanted)]
+    whispers = [*models.whisper_names(recogniser, served), *models.whisper_names(recogniser, wanted)]
     for name in dict.fromkeys(whispers):
         _ensure(name, models.has_whisper, models.fetch_whisper)
         print(f"Whisper: {name}")
@@ -34,7 +36,15 @@ def fetch(config: Config = None, language: Languages = None, voice: Voices = Non
         _ensure(name, models.has_voice, models.fetch_voice)
         print(f"Voice: {name}")
     for code in wanted:
-        print(f"Voice for {code}: {_ensure_voice(*models.voice_names(settings.voice, code))}")
+        print(f"Voice for {code}: {_ensure_voice(*models.voice_names(voices, code))}")
+
+
+def _needs(config: Path | None) -> tuple[RecogniserSettings, VoiceSettings, tuple[str, ...]]:
+    """Set-up may come before the practice has written any settings."""
+    if not config and not any(place.exists() for place in PLACES):
+        return RecogniserSettings(), VoiceSettings(), ("en",)
+    settings = load_settings(config)
+    return settings.recogniser, settings.voice, settings.practice.languages
 
 
 def _ensure(name: str, has: Callable[[str], bool], get: Callable[[str], None]) -> None:

@@ -28,5 +28,5 @@ class _Numbers(Formatter):
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec == "digits":
-            return " ".join(self.format_field(digit, "cardinal") for digit in value)
+            return " ".join(self.format_field(digit, "cardinal") for digit in value if digit.isdecimal())
         return str(num2words(int(value), lang=self._language, to=format_spec) if format_spec else value)
