@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from frontdesk.core.bookings import Call, Write
 from frontdesk.core.events import Span
-from frontdesk.core.meaning import Context
+from frontdesk.core.meaning import Context, Meaning
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,17 @@ class Transcribe:
 
 
 @dataclass(frozen=True)
+class Consult:
+    """Ask the LLM about a sentence that the grammar could not place."""
+
+    span: Span
+    text: str  # as it was heard: it must be masked before it goes to a model
+    context: Context
+    language: str
+    known: Meaning  # the task and the ledger's facts, less those about a person
+
+
+@dataclass(frozen=True)
 class Commit:
     key: str  # a repeat of the same key writes once
     write: Write
@@ -85,4 +96,17 @@ class Forget:
     """The visit is over: models drop their context."""
 
 
-Effect = Speak | Prepare | Pause | Resume | Silence | Transcribe | Commit | CallStaff | CountWrongCode | Audit | Forget
+Effect = (
+    Speak
+    | Prepare
+    | Pause
+    | Resume
+    | Silence
+    | Transcribe
+    | Consult
+    | Commit
+    | CallStaff
+    | CountWrongCode
+    | Audit
+    | Forget
+)

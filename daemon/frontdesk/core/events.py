@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from frontdesk.core.bookings import Booking, Refusal
+from frontdesk.core.meaning import Meaning
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,14 @@ class Transcribed:
 
 
 @dataclass(frozen=True)
+class Proposed:
+    """What the LLM makes of a sentence. Empty when it failed, or ran out of time."""
+
+    span: Span
+    meaning: Meaning
+
+
+@dataclass(frozen=True)
 class Played:
     """The speaker has sounded this many of a reply's phrases to their end."""
 
@@ -86,4 +95,16 @@ class Tick:
     """Time has passed."""
 
 
-Event = VoiceStarted | VoiceStopped | Captured | Transcribed | Played | Worded | WantsFloor | Tapped | Settled | Tick
+Event = (
+    VoiceStarted
+    | VoiceStopped
+    | Captured
+    | Transcribed
+    | Proposed
+    | Played
+    | Worded
+    | WantsFloor
+    | Tapped
+    | Settled
+    | Tick
+)

@@ -1,0 +1,67 @@
+# `make run` and `make test` are all that a fresh Debian 12 needs. Each installs what is missing first.
+
+BIN := .venv/bin
+SETTINGS := frontdesk.yaml
+VISITOR_VOICE := en_US-john-medium
+
+PACKAGES := python3-venv python3-dev build-essential pkg-config \
+	pipewire pipewire-bin pipewire-alsa wireplumber libspa-0.2-modules portaudio19-dev libspeexdsp1 \
+	libsystemd-dev libgl1 libglib2.0-0 libsm6 fonts-inter mosquitto xvfb xdotool
+TEST_PACKAGES := mosquitto-clients postgresql
+
+# Names the Debian packages that are missing, then installs them.
+define install_packages
+	@missing=$$(for package in $(1); do \
+		dpkg-query -W -f '$${Status}' $$package 2>/dev/null | grep -q 'ok installed' || echo $$package; done); \
+	if [ -n "$$missing" ]; then \
+		echo "Installing Debian packages:" $$missing; \
+		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+		$$sudo apt-get update -q && \
+		$$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $$missing; \
+	fi
+endef
+
+.PHONY: setup packages test-setup run demo test bench
+.NOTPARALLEL:
+
+setup: packages .venv/installed $(SETTINGS)
+	@$(BIN)/frontdesk models --config $(SETTINGS) --voice $(VISITOR_VOICE)
+
+packages:
+	$(call install_packages,$(PACKAGES))
+
+.venv/installed: pyproject.toml setup.py
+	python3 -m venv .venv
+	$(BIN)/pip install --editable '.[convert,dev]'
+	@touch $@
+
+$(SETTINGS):
+	@cp configs/frontdesk.yaml $@
+	@echo "Your settings are in $@, with an example practice to change."
+
+test-setup: setup
+	$(call install_packages,$(TEST_PACKAGES))
+	@$(BIN)/frontdesk models --config tests/desk.yaml --language it
+
+run: setup
+	@if ls /dev/snd/pcmC*c >/dev/null 2>&1; then \
+		pw-cli info 0 >/dev/null 2>&1 || systemctl --user start pipewire wireplumber; \
+		exec $(BIN)/frontdesk run --config $(SETTINGS); \
+	else \
+		echo "This machine has no sound card with a microphone, so a synthetic visitor will do the talking."; \
+		exec $(MAKE) --no-print-directory demo; \
+	fi
+
+demo: setup
+	@$(BIN)/frontdesk models --config tests/desk.yaml >/dev/null
+	@$(BIN)/python -m tests.demo
+
+test: test-setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest
+
+bench: test-setup
+	@$(BIN)/python -m tests.bench $(ONLY)

@@ -1,0 +1,98 @@
+"""What a transcript amounts to, given what the desk has asked and what it is saying."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+
+from rapidfuzz.fuzz import partial_ratio
+
+from frontdesk.core.effects import Consult
+from frontdesk.core.events import Span, Transcript
+from frontdesk.core.floor import Sort, Words
+from frontdesk.core.meaning import Act, Asking, Context, Meaning
+from frontdesk.core.visit.presence import addresses_desk
+from frontdesk.core.visit.state import Visit, just
+from frontdesk.core.visit.step import SLOT_FACTS
+from frontdesk.core.world import World
+
+ECHO_LIKENESS = 85  # out of 100
+PERSONAL = (Asking.NAME, Asking.PHONE, Asking.CODE, Asking.MESSAGE)
+PREAMBLES = {Act.GREETING, Act.BACKCHANNEL, Act.PRESENT}
+
+
+def context(visit: Visit, now: datetime) -> Context:
+    ledger, question = visit.ledger, visit.question
+    asking, options = (question.asking, question.options) if question else (Asking.OPEN, ())
+    if offer := visit.offer:
+        return Context(now, asking, offer.slot.start.date(), offer.slot.start.time(), offer.name)
+    day, start = ledger.days.exact if ledger.days else None, ledger.times.exact if ledger.times else None
+    return Context(now, asking, day, start, ledger.name, options)
+
+
+def languages(visit: Visit, world: World) -> tuple[str, ...]:
+    """Only an opening sentence is long enough to tell its language by."""
+    if visit.task or visit.asking not in (None, Asking.OPEN):
+        return (visit.language,)
+    return visit.language, *(code for code in world.practice.languages if code != visit.language)
+
+
+def sort(span: Span, transcript: Transcript, visit: Visit, world: World, over: bool = False, echo_of: str = "") -> Words:
+    """`over`: the words came during a reply. `echo_of`: that reply, if they could be its echo."""
+    language, meaning = _understand(transcript, visit, world)
+    if not _bare(transcript.text) or _echoes(transcript.text, echo_of) or (over and _only_nods(meaning, visit)):
+        return Words(span, transcript, Meaning(), visit.language, Sort.NOISE)
+    return Words(span, transcript, meaning, language, _how_complete(meaning, visit))
+
+
+def joined(first: Words, second: Words, visit: Visit, world: World) -> Words:
+    """One sentence that was taken for two."""
+    text = f"{first.transcript.text.rstrip('.?!… ')} {second.transcript.text}"
+    return sort(Span(first.span.start, second.span.end), replace(second.transcript, text=text), visit, world)
+
+
+def for_llm(words: Words, visit: Visit, world: World) -> Consult | None:
+    """What the grammar could not place, unless it answers a question about a person or is talk in the lobby."""
+    if not (world.has_llm and visit.id and words.meaning == Meaning()) or visit.asking in PERSONAL:
+        return None
+    facts = {kind: getattr(visit.ledger, kind) for kind in (*SLOT_FACTS, "preference")}
+    known = Meaning(task=visit.task, **facts)
+    return Consult(words.span, words.transcript.text, context(visit, world.now), words.language, known)
+
+
+def _understand(transcript: Transcript, visit: Visit, world: World) -> tuple[str, Meaning]:
+    asked = context(visit, world.now)
+    likeliest_first = sorted(languages(visit, world), key=lambda code: code != transcript.language)
+    readings = {code: world.grammars[code].understand(transcript.text, asked) for code in likeliest_first}
+    language = next((code for code, meaning in readings.items() if addresses_desk(meaning)), visit.language)
+    return language, readings[language]
+
+
+def _how_complete(meaning: Meaning, visit: Visit) -> Sort:
+    if meaning.unfinished:
+        return Sort.UNFINISHED
+    if Act.YES in meaning.acts and visit.offer:
+        return Sort.CONSENT
+    says_little = replace(meaning, acts=meaning.acts - PREAMBLES) == Meaning()
+    half_a_name = visit.asking is Asking.NAME and meaning.name is not None and " " not in meaning.name
+    # After a bare "no" to a read-back, the correction usually follows.
+    bare_no = visit.offer is not None and meaning == just(Act.NO)
+    if says_little or half_a_name or bare_no or visit.asking is Asking.MESSAGE:
+        return Sort.VAGUE
+    return Sort.ANSWER
+
+
+def _only_nods(meaning: Meaning, visit: Visit) -> bool:
+    """Whether it is "mm-hm", or a "yeah" that no open question could take for an answer."""
+    question = visit.question
+    takes_yes = question is not None and bool(question.offer or question.on_yes) and not visit.untold
+    nods = {Act.BACKCHANNEL} if takes_yes else {Act.BACKCHANNEL, Act.YES}
+    return bool(meaning.acts) and meaning.acts <= nods and replace(meaning, unfinished=False) == Meaning(meaning.acts)
+
+
+def _echoes(text: str, reply: str) -> bool:
+    heard, said = _bare(text), _bare(reply)
+    return len(heard) <= len(said) and partial_ratio(f" {heard} ", f" {said} ") >= ECHO_LIKENESS
+
+
+def _bare(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.casefold()))

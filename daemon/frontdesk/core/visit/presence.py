@@ -1,0 +1,94 @@
+"""How a visit begins and ends."""
+
+from frontdesk.core.effects import Forget
+from frontdesk.core.meaning import Act, Meaning
+from frontdesk.core.phrases import line
+from frontdesk.core.practice import Patience
+from frontdesk.core.visit import staff
+from frontdesk.core.visit.ledger import Ledger
+from frontdesk.core.visit.state import Done, Phase, Staff, Touch, Turn, Visit, just
+from frontdesk.core.visit.step import Step
+
+WARY_SECONDS = 300
+ADDRESSING = {Act.GREETING, Act.ASKS_HOURS, Act.ASKS_SERVICES, *staff.REASONS}
+IDLE_REMARKS = {Act.YES, Act.NO, Act.THANKS, Act.GOODBYE, Act.BACKCHANNEL, Act.GIVE_UP, Act.WAIT}
+
+
+def addresses_desk(meaning: Meaning) -> bool:
+    return bool(meaning.task or meaning.service or meaning.language or meaning.acts & ADDRESSING) or (
+        meaning.answer is not None
+    )
+
+
+def admit(step: Step, turn: Turn) -> bool:
+    """Whether the turn is part of a visit, which it may itself begin."""
+    meaning, world = turn.meaning, step.world
+    if step.visit.phase is Phase.DONE and Act.GREETING in meaning.acts and not step.visit.calling_staff:
+        end(step, "next visitor")  # who must not inherit a name or an open booking
+    if step.visit.id is None:
+        addressed = addresses_desk(meaning) or isinstance(turn.source, Touch)
+        unprompted = world.seconds >= step.visit.wary_until and not meaning.acts & IDLE_REMARKS
+        urgent = Act.EMERGENCY in meaning.acts
+        if not urgent and (not (addressed or unprompted) or world.diary.notices().paused):
+            return False
+        begin(step, engaged=addressed)
+    return True
+
+
+def begin(step: Step, engaged: bool = True) -> None:
+    visit = step.visit
+    visit.id, visit.engaged, visit.active_at = step.new_key(), engaged, step.world.seconds
+
+
+def end(step: Step, reason: str) -> None:
+    visit, world = step.visit, step.world
+    step.audit("state", phase=Phase.IDLE, reason=reason)
+    wary_until = 0 if visit.engaged else world.seconds + WARY_SECONDS
+    step.visit = Visit(world.practice.languages[0], serial=visit.serial, wary_until=wary_until)
+    step.effects.append(Forget())
+
+
+def say_goodbye(step: Step, turn: Turn) -> None:
+    visit = step.visit
+    step.tell(*([line("nothing_changed")] if visit.task else []), line("goodbye"))
+    if isinstance(turn.source, Touch) or not (visit.made or visit.calling_staff):
+        end(step, "goodbye")
+        return
+    # The code stays up a little longer, to be noted or scanned, but it opens nothing for the next person.
+    step.drop_task()
+    visit.ledger, visit.opened, visit.done = Ledger(), None, Done()
+    step.interject()
+
+
+def stay(step: Step, engaged: bool = True) -> None:
+    """The visitor is there, and the visit is getting somewhere."""
+    visit = step.visit
+    if visit.id:
+        visit.misses, visit.nudged, visit.engaged = 0, False, visit.engaged or engaged
+        visit.active_at = max(visit.active_at, step.world.seconds)
+
+
+def give_time(step: Step) -> None:
+    step.visit.active_at = step.world.seconds + step.world.patience.nudge_seconds
+
+
+def seconds_left(visit: Visit, patience: Patience, seconds: float) -> float | None:
+    """Until the visit ends by itself; None while it will not."""
+    if visit.id is None or visit.writing or (visit.help and visit.help.staff is Staff.CALLED):
+        return None
+    # With nothing under way there is nothing to lose, and a name on the screen to clear.
+    brief = visit.phase is Phase.DONE or not visit.engaged
+    lasts = patience.nudge_seconds if brief and not visit.calling_staff else patience.end_seconds
+    return visit.active_at + lasts - seconds
+
+
+def watch(step: Step) -> None:
+    visit, world = step.visit, step.world
+    left = seconds_left(visit, world.patience, world.seconds)
+    if left is None:
+        return
+    if left <= 0:
+        end(step, "silence")
+    elif not visit.nudged and world.seconds - visit.active_at >= world.patience.nudge_seconds:
+        visit.nudged = True
+        step.interject("still_there", on_yes=just(Act.PRESENT))

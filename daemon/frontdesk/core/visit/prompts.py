@@ -1,0 +1,69 @@
+"""Which question comes next: the task's, the same one again, or a plea to be understood."""
+
+from frontdesk.core.bookings import Reason
+from frontdesk.core.meaning import Act, Asking
+from frontdesk.core.phrases import line
+from frontdesk.core.visit import details, offers, staff, tasks
+from frontdesk.core.visit.state import Phase, just
+from frontdesk.core.visit.step import Step
+
+MISSES_BEFORE_TOUCH = 2
+MISSES_BEFORE_STAFF = 4
+
+
+def carry_on(step: Step) -> None:
+    """Ask for the next thing that the task needs, or read it back."""
+    visit = step.visit
+    visit.question = visit.offer = None
+    if staff.take_message(step):
+        return
+    if visit.task is None and visit.party.more and visit.made:
+        details.begin_next(step)
+        step.say(line("next_booking"))
+    if visit.task and (write := tasks.TASKS[visit.task].plan(step)):
+        offers.make(step, write)
+    elif visit.question is None:
+        if not visit.uses:
+            step.say(line("greeting", practice=step.world.practice.name))
+        asked = line("ask_more" if step.has_told else "ask_open")
+        step.ask(Asking.OPEN, asked, on_no=just(Act.GOODBYE), on_yes=just(Act.PRESENT) if step.has_told else None)
+
+
+def ask_again(step: Step) -> None:
+    question, offer = step.visit.question, step.visit.offer
+    if question is None or question.passing or (step.visit.task is None and question.asking is Asking.OPEN):
+        carry_on(step)
+    elif offer:
+        offers.ask(step, offer)
+    else:
+        step.pose(question)
+
+
+def repeat(step: Step) -> None:
+    """Say the last thing again, in the same words. A read-back is given whole."""
+    visit = step.visit
+    if visit.question is None:
+        carry_on(step)
+    elif visit.offer and visit.question.offer:
+        step.tell(*visit.offer.values)
+        step.pose(visit.question)
+    else:
+        step.has_told, step.lines, step.language = True, list(visit.said), visit.language
+
+
+def miss(step: Step, apology: str = "not_caught", offer_touch: bool = False) -> None:
+    visit = step.visit
+    visit.misses += 1
+    # Where nothing is under way, it is more likely talk in the lobby than a visitor who is stuck.
+    stuck = visit.engaged and visit.phase is not Phase.DONE
+    if visit.misses > (MISSES_BEFORE_STAFF if stuck else MISSES_BEFORE_TOUCH) and not step.lines:
+        return
+    visit.nudged, visit.active_at = False, step.world.seconds
+    if visit.misses == MISSES_BEFORE_STAFF and stuck:
+        staff.call(step, Reason.MISUNDERSTOOD)
+        return
+    if visit.uses:
+        step.say(line(apology))
+    if offer_touch or visit.misses == MISSES_BEFORE_TOUCH:
+        step.say(line("use_touch"))
+    ask_again(step)

@@ -1,0 +1,175 @@
+"""The state of a visit, and the turns that move it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+
+from frontdesk.core.bookings import Book, Booking, Call, Move, Slot, Write
+from frontdesk.core.meaning import Act, Asking, Meaning, Option, Task
+from frontdesk.core.phrases import Line
+from frontdesk.core.visit.ledger import Ledger
+
+
+def just(act: Act) -> Meaning:
+    return Meaning(frozenset({act}))
+
+
+class Phase(StrEnum):
+    IDLE = "IDLE"
+    COLLECTING = "COLLECTING"
+    CONFIRM = "CONFIRM"
+    DONE = "DONE"
+
+
+@dataclass(frozen=True)
+class Speech:
+    """How a spoken turn reached the desk."""
+
+    began: float
+    quiet_after: float  # seconds of captured audio without speech that followed it
+    sure: bool  # a second look bore the recogniser out
+    over_desk: bool  # the desk was sounding all through it, so it may be an echo
+
+
+@dataclass(frozen=True)
+class Touch:
+    stood: float  # seconds for which the button had been shown
+
+
+@dataclass(frozen=True)
+class Turn:
+    meaning: Meaning
+    source: Speech | Touch
+    text: str = ""
+
+    @property
+    def by(self) -> str:
+        return "touch" if isinstance(self.source, Touch) else "voice"
+
+
+@dataclass(frozen=True)
+class Heard:
+    """These lines have been played to their end."""
+
+    lines: tuple[Line, ...]
+    at: float
+
+
+@dataclass(frozen=True)
+class Question:
+    asking: Asking
+    line: Line | None = None
+    options: tuple[Option, ...] = ()
+    refused: Option | None = None  # what the options are offered in place of
+    on_yes: Meaning | None = None  # what a plain yes or no means here
+    on_no: Meaning | None = None
+    offer: str | None = None  # the version of the offer that it asks consent to
+    passing: bool = False  # an interjection: whatever the answer, the desk goes back to the task
+
+
+@dataclass(frozen=True)
+class Offer:
+    version: str
+    task: Task
+    write: Write
+    name: str  # as it is read back
+    values: tuple[Line, ...]
+    unheard: tuple[Line, ...]
+    heard_at: float | None = None  # when the last of the values finished playing
+
+    @property
+    def slot(self) -> Slot:
+        return self.write.slot if isinstance(self.write, Book | Move) else self.write.booking.slot
+
+
+@dataclass(frozen=True)
+class Writing:
+    offer: Offer
+    then: Turn | None = None  # what the visitor said with the yes, or since: it is answered after the result
+    interrupted: bool = False
+
+
+@dataclass(frozen=True)
+class Done:
+    """The last task is over."""
+
+    written: Offer | None = None
+
+
+class Staff(StrEnum):
+    CALLED = "called"
+    COMING = "coming"
+    ABSENT = "absent"  # nobody answered, so the desk is taking a message
+    NOTIFIED = "notified"  # the call stays open for them, and the desk has done what it can
+
+
+@dataclass(frozen=True)
+class Help:
+    call: Call
+    since: float
+    staff: Staff = Staff.CALLED
+
+
+@dataclass(frozen=True)
+class Party:
+    """Who a run of bookings is for."""
+
+    more: int = 0  # bookings wanted after this one
+    others: bool = False  # the patient is not the speaker
+    in_a_row: bool = False
+
+
+@dataclass
+class Visit:
+    """Each step works on its own copy, and every field's value is immutable."""
+
+    language: str
+    id: str | None = None  # None while nobody is at the desk
+    serial: int = 0  # numbers visits and offers; it outlives the visit
+    wary_until: float = 0  # until then, speech that means nothing to the desk starts no visit
+    engaged: bool = False  # something was understood, so it is not just talk in the lobby
+    turns: int = 0
+    misses: int = 0  # turns in a row that got nowhere
+    active_at: float = 0
+    nudged: bool = False
+
+    task: Task | None = None
+    ledger: Ledger = field(default_factory=Ledger)
+    party: Party = field(default_factory=Party)
+    picking: bool = False  # the visitor has left the slot to the desk
+    choosy: bool = False  # the visitor wants to choose the practitioner
+    readings: tuple[date, ...] = ()  # of a day that could be either
+    opened: Booking | None = None  # made in this visit, or opened with its code
+    wrong_codes: int = 0
+
+    question: Question | None = None
+    offer: Offer | None = None
+    writing: Writing | None = None
+    done: Done | None = None
+    untold: Line | None = None  # a write's result, until it has been heard
+    made: tuple[Booking, ...] = ()
+    help: Help | None = None
+
+    said: tuple[Line, ...] = ()
+    uses: Mapping[str, int] = field(default_factory=dict)  # of each line, so that its wording changes
+    pace: float = 1
+    volume: float = 1
+    entry: str = ""  # on the keypad
+    page: int = 0  # of the days or times on the touch panel
+
+    @property
+    def phase(self) -> Phase:
+        if self.id is None:
+            return Phase.IDLE
+        if self.offer or self.writing:
+            return Phase.CONFIRM
+        return Phase.DONE if self.done else Phase.COLLECTING
+
+    @property
+    def asking(self) -> Asking | None:
+        return self.question.asking if self.question else None
+
+    @property
+    def calling_staff(self) -> bool:
+        return self.help is not None and self.help.staff is not Staff.COMING
