@@ -1,12 +1,12 @@
 """`frontdesk bookings`: the diary from the command line."""
 
 import json
-from datetime import datetime, time, timedelta
 from typing import TYPE_CHECKING, Annotated
 from uuid import uuid4
 
 import typer
 
+from frontdesk.cli import backup
 from frontdesk.cli.opening import opened
 from frontdesk.cli.options import Config, Json, Now, StateDir
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from frontdesk.diary.transaction import Transaction
 
 app = typer.Typer(name="bookings", help="Read and change the diary.", no_args_is_help=True)
+app.add_typer(backup.app)
 
 Number = Annotated[int, typer.Argument(metavar="BOOKING", help="The booking's number, as `list` shows it.")]
 Start = Annotated[str, typer.Option(metavar="TIME", help="Such as 2027-01-12T10:00.")]
@@ -97,17 +98,13 @@ def day(
 ) -> None:
     """Print one day, by practitioner."""
     from frontdesk.diary.listing import day_sheet
-    from frontdesk.diary.records import staff_block, staff_booking
+    from frontdesk.diary.records import sheet_json
     from frontdesk.diary.staff import read_day
 
     with opened(config, state_dir, now) as diary:
-        start = datetime.combine(read_day(date, diary.now().date()), time.min, diary.practice.timezone)
-        period = start, start + timedelta(days=1)
-        bookings, blocks = diary.starting(*period), diary.blocks(*period)
-    if as_json:
-        print(json.dumps({"bookings": [*map(staff_booking, bookings)], "blocks": [*map(staff_block, blocks)]}))
-    else:
-        print(day_sheet(diary.practice, start.date(), bookings, blocks))
+        wanted = read_day(date, diary.now().date())
+        sheet = diary.sheet(wanted, wanted)
+    print(json.dumps(sheet_json(*sheet)) if as_json else day_sheet(diary.practice, wanted, *sheet))
 
 
 def _write(diary: "Diary", change: "Callable[[Transaction], Booking]") -> "Booking":

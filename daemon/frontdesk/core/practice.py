@@ -131,7 +131,7 @@ class Practice(Section):
     timezone: ZoneInfo
     # One, or a list whose first is the default.
     languages: Annotated[tuple[Annotated[str, StringConstraints(to_lower=True)], ...], BeforeValidator(as_list)] = (
-        Field(("en",), validation_alias=AliasChoices("language", "languages"))
+        Field(default=("en",), validation_alias=AliasChoices("language", "languages"))
     )
     slot_minutes: Annotated[int, Field(ge=5, le=240)] = 15
     hours: Hours
@@ -177,7 +177,7 @@ class Patience(Section):
     """How long the desk waits, in seconds."""
 
     nudge_seconds: Seconds = 30  # of silence, before it asks whether the visitor is still there
-    end_seconds: Seconds = Field(90, validate_default=True)  # of silence, before the visit ends
+    end_seconds: Seconds = Field(default=90, validate_default=True)  # of silence, before the visit ends
     staff_seconds: Seconds = 60  # for staff to answer a call, before it takes a message
 
     @field_validator("end_seconds")

@@ -1,21 +1,22 @@
 """Connections, transactions and the schema's version, whichever the database."""
 
-import json
 import threading
+import time
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, create_engine, inspect, text
-from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+from sqlalchemy import URL, Connection, create_engine, inspect, text
+from sqlalchemy.exc import OperationalError, SQLAlchemyError, StatementError
 
 from frontdesk.core.bookings import DiaryUnavailableError
 from frontdesk.diary.tables import REVISION
 from frontdesk.errors import InputError
 
 PATIENCE = 2  # seconds, for a connection or a lock
+WRITE_FAULT_STANDS = 30  # seconds, unless a write succeeds sooner
 
 _migrating = threading.Lock()  # Alembic keeps its context in globals
 
@@ -24,24 +25,23 @@ class NewerDiaryError(InputError, DiaryUnavailableError):
     """It stops a command that opens the diary, and is a fault to a desk that only reaches the diary later."""
 
 
-class Database:
+class Database(ABC):
     """Writers take turns. So a check and its write cannot be parted, and events commit in the order of their ids."""
 
     BEGIN_WRITING: str
     BEGIN_SNAPSHOT: str
 
-    def __init__(self, url: Any, **connect_args: object) -> None:
+    def __init__(self, url: URL | str, **options: Any) -> None:
         # Transactions are begun by hand, since neither driver begins the kind that a writer needs.
-        self.engine = create_engine(
-            url,
-            isolation_level="AUTOCOMMIT",
-            pool_pre_ping=True,
-            max_overflow=-1,
-            connect_args=connect_args,
-            json_serializer=partial(json.dumps, default=str),
-        )
-        self.fault: str | None = None
+        self.engine = create_engine(url, isolation_level="AUTOCOMMIT", max_overflow=-1, **options)
+        self.hurried = True
+        self._fault: str | None = None
+        self._fault_stands_until = 0.0
         self._current = False
+
+    @property
+    def fault(self) -> str | None:
+        return self._fault
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -52,22 +52,40 @@ class Database:
                 yield connection
         except (SQLAlchemyError, OSError) as error:
             # Only the first line: those after it may quote a row.
-            cause = error.orig if isinstance(error, DBAPIError) else error
-            self.fault = str(cause).partition("\n")[0] or type(cause).__name__
-            raise DiaryUnavailableError(self.fault) from None
-        self.fault = None
+            cause = error.orig if isinstance(error, StatementError) else error
+            self._fault = str(cause).partition("\n")[0] or type(cause).__name__
+            raise DiaryUnavailableError(self._fault) from None
+        if time.monotonic() >= self._fault_stands_until:
+            self._fault = None
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         with self.reading() as connection:
-            connection.exec_driver_sql(self.BEGIN_WRITING)
-            yield connection
-            connection.commit()
+            try:
+                connection.exec_driver_sql(self.BEGIN_WRITING)
+                yield connection
+                connection.commit()
+            except (OperationalError, OSError):
+                if not connection.invalidated:  # a full disk still reads, and that must not hide it
+                    self._fault_stands_until = time.monotonic() + WRITE_FAULT_STANDS
+                    connection.invalidate()  # a failed commit can leave its transaction open, and holding the lock
+                raise
+            self._fault_stands_until = 0.0
 
+    @contextmanager
+    def unhurried(self) -> Iterator[None]:
+        """For maintenance, whose statements may take long."""
+        hurried, self.hurried = self.hurried, False
+        try:
+            yield
+        finally:
+            self.hurried = hurried
+
+    @abstractmethod
     def scrub(self) -> None:
         """Removes what deleted rows leave behind in the files."""
-        raise NotImplementedError
 
+    @abstractmethod
     def continue_numbering(self, connection: Connection) -> None:
         """Called after rows were inserted with their ids."""
 
@@ -79,8 +97,8 @@ class Database:
         if inspect(connection).has_table("alembic_version"):
             found = connection.scalar(text("SELECT version_num FROM alembic_version"))
         if found and found > REVISION:
-            self.fault = f"The diary is from a newer frontdesk (schema {found}, not {REVISION}): upgrade this one."
-            raise NewerDiaryError(self.fault)
+            self._fault = f"The diary is from a newer frontdesk (schema {found}, not {REVISION}): upgrade this one."
+            raise NewerDiaryError(self._fault)
         if found != REVISION:
             self._migrate(connection)
         self._current = True
@@ -90,7 +108,7 @@ class Database:
 
         alembic = config.Config(attributes={"connection": connection})
         alembic.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-        with _migrating:
+        with _migrating, self.unhurried():
             connection.exec_driver_sql(self.BEGIN_WRITING)
             command.upgrade(alembic, REVISION)
             connection.commit()

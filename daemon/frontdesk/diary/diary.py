@@ -4,10 +4,12 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Executable, Row, delete, insert, select
+from sqlalchemy.exc import IntegrityError
 
 from frontdesk.core.bookings import Booking, Call, DiaryUnavailableError, Refusal, Write
 from frontdesk.diary import tables
@@ -15,6 +17,7 @@ from frontdesk.diary.database import Database, NewerDiaryError
 from frontdesk.diary.reader import Reader, seconds
 from frontdesk.diary.sqlite import Sqlite
 from frontdesk.diary.transaction import Evidence, RefusedError, Transaction
+from frontdesk.errors import InputError
 from frontdesk.settings.schema import Settings
 
 FILE = "diary.sqlite"
@@ -50,10 +53,16 @@ class Diary(Reader):
     def transaction(self, **evidence: object) -> Iterator[Transaction]:
         """All of its changes are made or none. The evidence goes into the audit record of each."""
         with self.database.writing() as connection:
-            yield Transaction(self, connection, evidence)
+            try:
+                yield Transaction(self, connection, evidence)
+            except IntegrityError as error:
+                if "no_overlap" in str(error.orig):
+                    raise RefusedError(Refusal.TAKEN) from None
+                raise
 
     def once(self, key: str, change: Callable[[Transaction], int | None], evidence: Evidence) -> int | None:
         """Makes the change unless one was made under this key. Either way, gives the id that it returned."""
+        key = sha256(key.encode()).hexdigest()  # it may be long, or hold a name
 
         def attempt() -> tuple[int | None, bool]:
             with self.transaction(**evidence) as transaction:
@@ -116,7 +125,7 @@ class Diary(Reader):
 
 def open_diary(settings: Settings, state_dir: Path, clock: Callable[[], datetime] = real_time) -> Diary:
     """A diary that is out of reach still opens: it has a fault until it answers."""
-    database = Sqlite(state_dir / FILE)
+    database = _postgres(settings) if settings.diary.url else Sqlite(state_dir / FILE)
     try:
         with database.reading():
             pass
@@ -124,3 +133,11 @@ def open_diary(settings: Settings, state_dir: Path, clock: Callable[[], datetime
         if isinstance(error, NewerDiaryError):
             raise
     return Diary(settings, database, clock)
+
+
+def _postgres(settings: Settings) -> Database:
+    try:
+        from frontdesk.diary.postgres import Postgres
+    except ImportError:
+        raise InputError("diary.url needs the PostgreSQL driver: install the extra `frontdesk[postgresql]`.") from None
+    return Postgres(settings.diary)

@@ -1,11 +1,12 @@
 """The diary as text for a person."""
 
+import json
 from collections.abc import Sequence
 from datetime import date, datetime
 
 from frontdesk.core.bookings import Booking, Status
 from frontdesk.core.practice import Practice
-from frontdesk.diary.records import Block
+from frontdesk.diary.records import AuditRecord, Block
 
 
 def line(booking: Booking) -> str:
@@ -37,3 +38,19 @@ def day_sheet(practice: Practice, day: date, bookings: Sequence[Booking], blocks
             lines.append(f"  {begins}-{ends}  {text}")
         lines += ["  nothing booked"] * (not theirs)
     return "\n".join(lines)
+
+
+def record_line(record: AuditRecord) -> str:
+    fields = (f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in record.fields.items())
+    about = f"booking={record.booking} " if record.booking else ""
+    visit = (record.visit or "")[:8]
+    return f"{record.at:%Y-%m-%d %H:%M:%S}  {record.kiosk}  {visit:8}  {record.kind:12}  {about}{' '.join(fields)}"
+
+
+def account(record: AuditRecord) -> str:
+    """A write, with its evidence a line at a time."""
+    fields = dict(record.fields)
+    if {"phrases_heard", "phrases"} <= fields.keys():
+        fields["heard"] = f"{fields.pop('phrases_heard')} of {fields.pop('phrases')} phrases"
+    lines = (f"  {key.replace('_', ' ')}: {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items())
+    return "\n".join([f"{record.at:%Y-%m-%d %H:%M:%S}  {record.kind} at {record.kiosk}", *lines])

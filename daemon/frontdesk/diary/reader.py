@@ -1,15 +1,17 @@
 """Every question that is asked of the diary, inside a transaction or outside."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import date, datetime, time, timedelta
 from hashlib import sha256
+from itertools import islice
 from typing import Any
 
 from sqlalchemy import ColumnElement, Executable, Row, bindparam, func, null, or_, select
 
 from frontdesk.core.bookings import Booking, Busy, Call, Notices, Reason, Slot, Status
 from frontdesk.core.names import sound_of
-from frontdesk.diary.records import AuditRecord, Block, Json, OpenCall
+from frontdesk.diary.records import AuditRecord, Block, Json, LoggedCall
 from frontdesk.diary.tables import LONGEST_BOOKING, audit, blocks, bookings, calls, kiosks, outbox, wrong_codes
 from frontdesk.settings.schema import Settings
 
@@ -40,7 +42,11 @@ def lock_key(name: str) -> str:
     return sha256(sound_of(name).encode()).hexdigest()
 
 
-class Reader:
+def _ending_after(instant: datetime) -> list[ColumnElement[bool]]:
+    return [_LIVE, bookings.c.start_at > seconds(instant) - LONGEST_BOOKING, bookings.c.end_at > seconds(instant)]
+
+
+class Reader(ABC):
     """The core's DiaryView, and what staff may see besides."""
 
     def __init__(self, settings: Settings, clock: Callable[[], datetime]) -> None:
@@ -49,8 +55,8 @@ class Reader:
         self.kiosk = settings.kiosk.id
         self._clock = clock
 
-    def rows(self, query: Executable, **values: object) -> Sequence[Row[*tuple[Any, ...]]]:
-        raise NotImplementedError
+    @abstractmethod
+    def rows(self, query: Executable, **values: object) -> Sequence[Row[*tuple[Any, ...]]]: ...
 
     def now(self) -> datetime:
         return self._clock().astimezone(self.practice.timezone)
@@ -89,21 +95,39 @@ class Reader:
 
     def coming(self, after: datetime, limit: int) -> list[Booking]:
         """The first bookings that end after the given time and are not cancelled."""
-        indexed = bookings.c.start_at > seconds(after) - LONGEST_BOOKING
-        return self._bookings(_LIVE, indexed, bookings.c.end_at > seconds(after), limit=limit)
+        return self._bookings(*_ending_after(after), limit=limit)
+
+    def named(self, wanted: Callable[[str], bool], after: datetime, limit: int) -> list[Booking]:
+        """Like `coming`, for the names that are wanted."""
+        conditions = _ending_after(after)
+        names = (row.name for row in self.rows(select(bookings.c.name).where(*conditions).distinct()))
+        return self._bookings(*conditions, bookings.c.name.in_([*islice(filter(wanted, names), limit)]), limit=limit)
 
     def blocks(self, start: datetime, end: datetime) -> list[Block]:
         return self._blocks(blocks.c.start_at < seconds(end), blocks.c.end_at > seconds(start))
 
+    def sheet(self, first: date, last: date) -> tuple[list[Booking], list[Block]]:
+        """All that takes up time from the first day to the last."""
+        start, end = (
+            datetime.combine(day, time.min, self.practice.timezone) for day in (first, last + timedelta(days=1))
+        )
+        return self.starting(start, end), self.blocks(start, end)
+
     def block(self, number: int) -> Block | None:
         return next(iter(self._blocks(blocks.c.id == number)), None)
 
-    def open_calls(self, limit: int) -> list[OpenCall]:
-        """Those of every kiosk, newest first."""
-        rows = self.rows(select(calls).where(~calls.c.acknowledged).order_by(calls.c.at.desc()).limit(limit))
+    def calls(self, acknowledged: bool, limit: int) -> list[LoggedCall]:
+        """Those of every kiosk. Open emergencies come first, so that no flood of calls hides one; then the newest."""
+        urgent = [] if acknowledged else [calls.c.reason != Reason.EMERGENCY.value]
+        query = select(calls).filter_by(acknowledged=acknowledged).order_by(*urgent, calls.c.at.desc()).limit(limit)
         return [
-            OpenCall(Call(r.key, Reason(r.reason), r.name, r.wish, r.message, r.phone), r.kiosk, self._local(r.at))
-            for r in rows
+            LoggedCall(
+                Call(r.key, Reason(r.reason), r.name, r.wish, r.message, r.phone),
+                r.kiosk,
+                self._local(r.at),
+                acknowledged,
+            )
+            for r in self.rows(query)
         ]
 
     def published(self) -> int:

@@ -1,6 +1,6 @@
 """What the diary holds for staff alone, and how its records look as JSON."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
@@ -20,10 +20,11 @@ class Block:
 
 
 @dataclass(frozen=True)
-class OpenCall:
+class LoggedCall:
     call: Call
     kiosk: str
     at: datetime
+    acknowledged: bool
 
 
 @dataclass(frozen=True)
@@ -67,18 +68,27 @@ def staff_block(block: Block) -> Json:
     return public_block(block) | {"note": block.note}
 
 
-def public_call(open_call: OpenCall) -> Json:
-    call = open_call.call
+def sheet_json(bookings: list[Booking], blocks: list[Block]) -> Json:
+    return {"bookings": [*map(staff_booking, bookings)], "blocks": [*map(staff_block, blocks)]}
+
+
+def public_call(logged: LoggedCall) -> Json:
+    call = logged.call
     return {
         "key": call.key,
-        "kiosk": open_call.kiosk,
-        "at": open_call.at.isoformat(),
+        "kiosk": logged.kiosk,
+        "at": logged.at.isoformat(),
         "reason": call.reason.value,
         "initials": call.name and initials(call.name),
+        "acknowledged": logged.acknowledged,
         "has_message": bool(call.message or call.phone),
     }
 
 
-def staff_call(open_call: OpenCall) -> Json:
-    call = open_call.call
-    return public_call(open_call) | {"name": call.name, "wish": call.wish, "message": call.message, "phone": call.phone}
+def staff_call(logged: LoggedCall) -> Json:
+    call = logged.call
+    return public_call(logged) | {"name": call.name, "wish": call.wish, "message": call.message, "phone": call.phone}
+
+
+def record_json(record: AuditRecord) -> Json:
+    return asdict(record) | {"at": record.at.isoformat()}

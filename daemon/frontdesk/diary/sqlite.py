@@ -16,7 +16,7 @@ class Sqlite(Database):
     BEGIN_SNAPSHOT = "BEGIN"
 
     def __init__(self, file: Path) -> None:
-        super().__init__(URL.create("sqlite", database=str(file)), timeout=PATIENCE)
+        super().__init__(URL.create("sqlite", database=str(file)), connect_args={"timeout": PATIENCE})
         self._file = file
         event.listen(self.engine, "do_connect", lambda *_: file.touch(0o600))  # its log files take the same mode
         event.listen(self.engine, "connect", _configure)
@@ -26,6 +26,9 @@ class Sqlite(Database):
             connection.exec_driver_sql("VACUUM")
             if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
                 raise DiaryUnavailableError("another program is reading the diary, so its log could not be emptied")
+
+    def continue_numbering(self, connection: Connection) -> None:
+        """SQLite does so by itself."""
 
     def _migrate(self, connection: Connection) -> None:
         # The switch to WAL fails at once, without waiting, if another process is making it too.

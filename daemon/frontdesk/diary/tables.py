@@ -72,7 +72,7 @@ kiosks = Table(
 done = Table(
     "done",
     metadata,
-    Column("key", Text, primary_key=True),
+    Column("key", Text, primary_key=True),  # a digest
     Column("at", BigInteger),
     Column("subject", Integer),  # the id of what it made or changed
 )

@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from datetime import datetime, time, timedelta
 from typing import Any
 
+from pydantic_core import to_jsonable_python
 from sqlalchemy import Connection, Executable, Row, Table, delete, insert, select, update
 
 from frontdesk.core.availability import Availability
@@ -13,7 +14,7 @@ from frontdesk.core.bookings import Arrive, Book, Booking, Call, Cancel, Move, R
 from frontdesk.core.names import same_person
 from frontdesk.diary import tables
 from frontdesk.diary.reader import Reader, lock_key, seconds
-from frontdesk.diary.records import Block, Json, OpenCall, public_block, public_booking, public_call, slot_json
+from frontdesk.diary.records import Block, Json, LoggedCall, public_block, public_booking, public_call, slot_json
 from frontdesk.errors import InputError
 
 Evidence = Mapping[str, object]
@@ -103,7 +104,8 @@ class Transaction(Reader):
             at = known.at
             acknowledged = known.acknowledged and (known.reason, known.message) == (call.reason, call.message)
         self._upsert(tables.calls, details.pop("key"), kiosk=self.kiosk, at=at, acknowledged=acknowledged, **details)
-        self.announce("help", f"call:{call.key}", {"call": public_call(OpenCall(call, self.kiosk, self._local(at)))})
+        logged = LoggedCall(call, self.kiosk, self._local(at), acknowledged)
+        self.announce("help", f"call:{call.key}", {"call": public_call(logged)})
 
     def acknowledge(self, key: str) -> None:
         known = self.rows(select(tables.calls).filter_by(key=key))
@@ -142,7 +144,7 @@ class Transaction(Reader):
             visit=evidence.pop("visit", None),
             booking=booking and booking.id,
             kind=kind,
-            fields={**fields, **evidence},
+            fields=to_jsonable_python({**fields, **evidence}, fallback=str, inf_nan_mode="null"),
         )
 
     def _recheck(self, slot: Slot, by_staff: bool, ignoring: int | None = None) -> None:

@@ -10,7 +10,7 @@ from frontdesk.settings.paths import File
 
 
 class DiarySettings(Section):
-    url: str | None = Field(None, repr=False)  # absent: a SQLite file in the state folder
+    url: str | None = Field(default=None, repr=False)  # absent: a SQLite file in the state folder
     password_file: File | None = None  # absent: the systemd credential `diary-password`, if there is one
     audit_days: Annotated[int, Field(ge=1, le=36500)] = 90
 

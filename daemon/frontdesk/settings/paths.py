@@ -16,8 +16,7 @@ File = Annotated[Path, AfterValidator(_beside_the_settings)]
 
 def read_password(file: Path | None, credential: str) -> str | None:
     """From the file if one is named, else from the systemd credential if there is one."""
-    if file is None:
-        folder = os.environ.get("CREDENTIALS_DIRECTORY")
-        if not folder or not (file := Path(folder, credential)).exists():
-            return None
-    return file.read_text("utf-8-sig").rstrip("\r\n")
+    folder = os.environ.get("CREDENTIALS_DIRECTORY")
+    if file is None and folder and Path(folder, credential).exists():
+        file = Path(folder, credential)
+    return file.read_text("utf-8-sig").rstrip("\r\n") if file else None

@@ -1,0 +1,42 @@
+"""`frontdesk forget`: erase a person."""
+
+import json
+import sys
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from frontdesk.cli.opening import opened
+from frontdesk.cli.options import Config, Json, StateDir
+
+app = typer.Typer()
+
+
+@app.command()
+def forget(
+    name: Annotated[str, typer.Argument(help="The full name, as the diary spells it.")],
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first, as it does at a terminal.")] = False,
+    config: Config = None,
+    state_dir: StateDir = None,
+    as_json: Json = False,
+) -> None:
+    """Erase a person's bookings, calls, events and audit records for good."""
+    from frontdesk.diary import forget as erasing
+    from frontdesk.diary.listing import line
+    from frontdesk.diary.staff import clean_name, find
+
+    name = clean_name(name)
+    with opened(config, state_dir) as diary:
+        found = erasing.traces(diary, name)
+        if found.bookings and sys.stdin.isatty() and not yes:
+            print(*(line(find(diary, number)) for number in found.bookings), sep="\n", file=sys.stderr)
+            typer.confirm("Erase these for good?", abort=True, err=True)
+        erasing.forget(diary, name, found)
+    if as_json:
+        print(json.dumps(asdict(found)))
+        return
+    notes = len(found.notes) + len(found.blocks)
+    print(f"Erased: bookings {len(found.bookings)}, calls for staff {len(found.calls)}, mentions in notes {notes}.")
+    if found.similar:
+        print(f"Left alone, though they sound alike: {'; '.join(found.similar)}.")

@@ -1,0 +1,64 @@
+"""Erases a person from the diary. That cannot be undone, so only case, accents and punctuation may differ."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import and_, delete, or_, select, update
+
+from frontdesk.core.names import plain, same_person
+from frontdesk.diary.diary import Diary
+from frontdesk.diary.reader import Reader
+from frontdesk.diary.tables import audit, blocks, bookings, calls, outbox
+from frontdesk.diary.transaction import Transaction
+
+
+@dataclass(frozen=True)
+class Traces:
+    bookings: list[int]
+    calls: list[str]  # theirs, and those whose message names them
+    notes: list[int]  # other people's bookings with a note that names them
+    blocks: list[int]  # likewise
+    similar: list[str]  # spellings that may be other people's, and so are left alone
+
+
+def traces(diary: Reader, name: str) -> Traces:
+    people = diary.rows(select(bookings.c.id, bookings.c.name, bookings.c.notes))
+    callers = diary.rows(select(calls))
+    names = {row.name for row in (*people, *callers) if row.name}
+    theirs = {known for known in names if plain(known) == plain(name)}
+    return Traces(
+        bookings=[row.id for row in people if row.name in theirs],
+        calls=[row.key for row in callers if row.name in theirs or _mentions(f"{row.wish} {row.message}", name)],
+        notes=[row.id for row in people if row.name not in theirs and any(_mentions(n, name) for n in row.notes)],
+        blocks=[row.id for row in diary.rows(select(blocks)) if row.note and _mentions(row.note, name)],
+        similar=sorted(known for known in names - theirs if same_person(name, known)),
+    )
+
+
+def forget(diary: Diary, name: str, found: Traces) -> None:
+    """The search is made beforehand, since in a large diary it would keep the kiosks from writing."""
+    with diary.database.unhurried(), diary.transaction(by="command line") as transaction:
+        _erase(transaction, name, found)
+    diary.database.scrub()
+
+
+def _erase(transaction: Transaction, name: str, found: Traces) -> None:
+    run = transaction.connection.execute
+    # A visit may have booked for somebody else too, and that write is still to be accounted for.
+    visits = select(audit.c.visit).where(audit.c.booking.in_(found.bookings))
+    of_their_visits = and_(audit.c.booking.is_(None), audit.c.visit.in_(visits))
+    run(delete(audit).where(or_(audit.c.booking.in_(found.bookings), of_their_visits)))
+    subjects = [*(f"booking:{number}" for number in found.bookings), *(f"call:{key}" for key in found.calls)]
+    run(delete(outbox).where(outbox.c.subject.in_(subjects)))
+    run(delete(bookings).where(bookings.c.id.in_(found.bookings)))
+    run(delete(calls).where(calls.c.key.in_(found.calls)))
+    run(update(blocks).where(blocks.c.id.in_(found.blocks)).values(note=None))
+    for row in transaction.rows(select(bookings).where(bookings.c.id.in_(found.notes))):
+        run(update(bookings).filter_by(id=row.id).values(notes=[n for n in row.notes if not _mentions(n, name)]))
+    transaction.clear_lock(name)
+    if subjects:
+        transaction.announce("forgotten", "", {"erased": {"bookings": found.bookings, "calls": found.calls}})
+
+
+def _mentions(text: str, name: str) -> bool:
+    """A lone word, such as Mark or May, is too likely to mean something else."""
+    return " " in plain(name) and any(f" {plain(name)}{ending} " in f" {plain(text)} " for ending in ("", "s"))

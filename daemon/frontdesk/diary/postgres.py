@@ -1,0 +1,91 @@
+"""A diary on a PostgreSQL server, for several kiosks."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import psycopg
+from sqlalchemy import Connection, func, select
+
+from frontdesk.diary import tables
+from frontdesk.diary.database import PATIENCE, Database
+from frontdesk.settings.diary import DiarySettings
+from frontdesk.settings.paths import read_password
+
+WRITERS_LOCK = 0x6465736B
+SILENT = "the database server does not answer"
+
+# A kiosk that loses power in the middle of a write must not keep the others waiting.
+_SESSION = f"SET lock_timeout = '{PATIENCE}s'; SET idle_in_transaction_session_timeout = '10s'"
+
+
+class _Connection(psycopg.Connection[Any]):
+    """Gives up on a server that has hung, which no setting of the server's or of TCP's would notice."""
+
+    patience: Callable[[], float | None]
+
+    def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
+        try:
+            return super().wait(gen, interval, self.patience())
+        except psycopg.OperationalError as error:
+            if error.sqlstate:  # the server did answer
+                raise
+            self.pgconn.finish()
+            raise psycopg.OperationalError(SILENT) from None
+
+
+class Postgres(Database):
+    BEGIN_WRITING = f"BEGIN; SELECT pg_advisory_xact_lock({WRITERS_LOCK})"
+    BEGIN_SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ; SET LOCAL idle_in_transaction_session_timeout = 0"
+
+    def __init__(self, settings: DiarySettings) -> None:
+        super().__init__("postgresql+psycopg://", creator=self._connect, pool_pre_ping=True)
+        self._settings = settings
+        self._closed = False
+        self._probe = threading.Thread()
+
+    def scrub(self) -> None:
+        with self.unhurried(), self.reading() as connection:
+            connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {', '.join(tables.metadata.tables)}")
+
+    def continue_numbering(self, connection: Connection) -> None:
+        for table in (tables.bookings, tables.blocks, tables.outbox, tables.audit):
+            connection.execute(select(func.setval(func.pg_get_serial_sequence(table.name, "id"), func.max(table.c.id))))
+
+    def close(self) -> None:
+        self._closed = True
+        super().close()
+
+    def _connect(self) -> _Connection:
+        """Once the server has kept one caller waiting, the others fail at once, until a probe hears from it."""
+        if self._probe.is_alive():
+            raise psycopg.OperationalError(SILENT)
+        try:
+            return self._dial()
+        except psycopg.errors.ConnectionTimeout:
+            self._probe = threading.Thread(target=self._await_server, name="diary probe", daemon=True)
+            self._probe.start()
+            raise psycopg.OperationalError(SILENT) from None
+
+    def _await_server(self) -> None:
+        while not self._closed:
+            try:
+                self._dial().close()
+            except psycopg.errors.ConnectionTimeout:
+                continue
+            except (psycopg.Error, OSError):
+                pass  # a refusal is an answer too, and keeps nobody waiting
+            return
+
+    def _dial(self) -> _Connection:
+        password = read_password(self._settings.password_file, "diary-password")
+        connection = _Connection.connect(
+            self._settings.url or "",
+            password=password,
+            connect_timeout=PATIENCE,
+            client_encoding="utf8",
+            autocommit=True,
+        )
+        connection.patience = lambda: PATIENCE + 0.5 if self.hurried else None
+        connection.execute(_SESSION)
+        return connection

@@ -1,0 +1,45 @@
+"""Home Assistant's discovery messages: one device for the kiosk, whose entities read the retained topics."""
+
+from collections.abc import Iterator
+
+from frontdesk.diary.records import Json
+from frontdesk.settings.schema import Settings
+
+_FAULTS = "value_json.values() | select('mapping') | selectattr('fault', 'defined') | selectattr('fault') | list"
+
+# Name, platform, topic, template, and any more of its configuration.
+ENTITIES: tuple[tuple[str, str, str, str, Json], ...] = (
+    ("State", "sensor", "state", "value_json.state", {"icon": "mdi:account-voice"}),
+    (
+        "Next appointment",
+        "sensor",
+        "summary",
+        "value_json.next.start if value_json.next else None",
+        {"device_class": "timestamp"},
+    ),
+    ("People waiting", "sensor", "summary", "value_json.waiting | count", {"state_class": "measurement"}),
+    ("Help wanted", "binary_sensor", "summary", "'ON' if value_json.calls else 'OFF'", {"icon": "mdi:bell-ring"}),
+    (
+        "Health",
+        "binary_sensor",
+        "health",
+        f"'ON' if {_FAULTS} else 'OFF'",
+        {"device_class": "problem", "entity_category": "diagnostic"},
+    ),
+)
+
+
+def discovery(settings: Settings, root: str) -> Iterator[tuple[str, Json]]:
+    node = f"frontdesk_{settings.kiosk.id}"
+    for name, platform, topic, template, more in ENTITIES:
+        entity = name.lower().replace(" ", "_")
+        config = {
+            "name": name,
+            "unique_id": f"{node}_{entity}",
+            "state_topic": f"{root}/{topic}",
+            "value_template": f"{{{{ {template} }}}}",
+            "availability_topic": f"{root}/availability",
+            "device": {"identifiers": [node], "name": f"Front desk {settings.kiosk.id}", "model": "frontdesk"},
+            "origin": {"name": "frontdesk"},
+        }
+        yield f"homeassistant/{platform}/{node}/{entity}/config", config | more
