@@ -50,7 +50,7 @@ if __name__ == "__main__":
     try:
         main(parent)
     except (ConnectionClosedError, ConnectionError):
-        os._exit(1)  # X or the parent went first
+        sys.exit(1)  # X or the parent went first
     except Exception as error:
         parent.send(Pulse(f"the window failed: {error}"))
         raise

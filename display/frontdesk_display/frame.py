@@ -13,6 +13,6 @@ def draw_frame(lines: tuple[str, ...], side: int = 448) -> Pixels:
     """Square RGB pixels, read-only because every caller shares them. A monitor shows them at `layout.frame_side`."""
     canvas = Canvas((side, side), DEEP)
     box = Box(0, 0, side, side).inset(side // 22, side // 30)
-    canvas.write(fit("\n".join(lines), box, MEDIUM, side // 10, max(1, side // 40)), box, WHITE)
+    canvas.write(fit("\n".join(lines), box, MEDIUM, side * 2 // 21, max(1, side // 40)), box, WHITE)
     canvas.pixels.flags.writeable = False
     return canvas.pixels

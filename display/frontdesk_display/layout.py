@@ -66,6 +66,7 @@ class Scale:
     """Turns lengths meant for 1920 x 1080 into this monitor's pixels."""
 
     factor: float
+    fine_print: int  # the smallest type, in pixels
 
     def __call__(self, length: float) -> int:
         return max(1, round(length * self.factor))
@@ -74,7 +75,7 @@ class Scale:
         return max(SMALLEST_TARGET, self(length))
 
     def type(self, size: float) -> int:
-        return max(SMALLEST_TYPE, self(size))
+        return max(self.fine_print, self(size))
 
 
 @dataclass(frozen=True)
@@ -92,14 +93,14 @@ class Layout:
 
 def lay_out(size: Size) -> Layout:
     width, height = size
-    px = Scale(min(math.sqrt(width * height / (1920 * 1080)), min(size) / 1080))
+    px = Scale(min(math.sqrt(width * height / (1920 * 1080)), min(size) / 1080), max(SMALLEST_TYPE, min(size) // 54))
     gap = px(24)
     header, body = Box(0, 0, width, height).inset(px(36), px(26)).split_top(px(80), px(18))
     heading, clock = header.split_right(px(190), gap)
     if width >= height:
-        side = min(round(body.width * 0.385), body.height - px(244))
+        side = min(round(body.width * 0.372), body.height - px(244))
         talk, touch = body.split_left(side, px(32))
-        stage, voice = talk.split_top(side, gap)
+        stage, voice = talk.split_top(max(side, talk.height - px(340)), gap)
         title, notice = heading.split_left(side, px(32))
     else:
         side = min(round(body.width * 0.67), round(body.height * 0.4))
@@ -107,7 +108,9 @@ def lay_out(size: Size) -> Layout:
         stage, voice = talk.split_left(side, gap)
         title = notice = heading
     panel, tools = touch.split_bottom(px.target(92), px(32))
-    return Layout(px, title, notice, clock, stage, stage.inset(px(20), px(20)), voice, panel, tools)
+    return Layout(
+        px, title, notice, clock, stage, stage.centred(side - 2 * px(20), side - 2 * px(20)), voice, panel, tools
+    )
 
 
 def frame_side(monitor_size: Size) -> int:

@@ -7,7 +7,7 @@ from frontdesk_display.frame import draw_frame
 from frontdesk_display.layout import Box, Layout, Size, lay_out
 from frontdesk_display.panel import draw_panel
 from frontdesk_display.sheet import Placed, Sheet
-from frontdesk_display.theme import ACTIVITIES, AMBER, BLUE, BOLD, CREAM, DEEP, INK, MEDIUM, MUTED
+from frontdesk_display.theme import ACTIVITIES, AMBER, BLUE, BOLD, CREAM, DEEP, INK, MEDIUM, MUTED, WHITE, Tone
 from frontdesk_display.typeset import fit
 from frontdesk_display.view import Button, View
 
@@ -48,23 +48,32 @@ def _header(sheet: Sheet, view: View, layout: Layout) -> None:
 
 def _voice(sheet: Sheet, view: View, box: Box) -> None:
     """Whether the desk is listening or speaking, and the words of both sides."""
-    px, tone = sheet.px, ACTIVITIES[view.activity]
+    px, ink = sheet.px, ACTIVITIES[view.activity]
     sheet.card(box)
-    inner = box.inset(px(28), px(18))
-    said = [(f"“{view.caption}”" if view.caption else "", INK), (view.spoken, BLUE)]
-    said = [(words[-_CAPTION_LIMIT:], colour) for words, colour in said if words]
+    talking = view.caption or view.spoken
     if box.width > box.height:
-        status, rest = inner.split_top(px(68), px(8)) if said else (inner.centred(inner.width, px(112)), inner)
-        badge, label = status.split_left(status.height, px(22))
-        sheet.text(view.activity_label, label, 40 if said else 48, tone.ink, BOLD)
+        badge, words = box.inset(px(26), px(20)).split_left(px(108), px(24))
+        label, rest = words.split_top(px(48)) if talking else (words, words)
+        sheet.text(view.activity_label, label, 34 if talking else 46, ink, BOLD)
     else:
-        status, rest = inner.split_top(px(220), px(8)) if said else (inner.centred(inner.width, px(260)), inner)
-        badge, label = status.inset(0, px(6)).split_bottom(px(92))
-        sheet.text(view.activity_label, label, 38, tone.ink, BOLD, MIDDLE)
-    sheet.badge(view.activity, badge, tone._replace(ink=tone.fill, fill=tone.ink))
-    for (words, colour), room in zip(said, rest.rows([1] * len(said), px(6)), strict=True):
-        block = fit(words, room, MEDIUM, px.type(36), px.type(30), keep_end=True)
-        sheet.write(block, room, colour, down=START)
+        inner = box.inset(px(24), px(32))
+        badge, words = (inner if talking else inner.centred(inner.width, px(240))).split_top(px(140), px(4))
+        label, rest = words.split_top(px(100), px(4))
+        sheet.text(view.activity_label, label, 38, ink, BOLD, MIDDLE)
+    sheet.badge(view.activity, badge, Tone(WHITE, ink))
+    _captions(sheet, view, rest)
+
+
+def _captions(sheet: Sheet, view: View, box: Box) -> None:
+    """Where both sides have words, the desk's get the larger share: a visitor who cannot hear depends on them."""
+    largest, smallest = sheet.px.type(34), sheet.px.type(30)
+    if view.caption:
+        room = box._replace(height=box.height // 3) if view.spoken else box
+        block = fit(f"“{view.caption}”"[-_CAPTION_LIMIT:], room, MEDIUM, largest, smallest, keep_end=True)
+        sheet.write(block, room, INK, down=START)
+        box = box.split_top(block.height, box.height // 30)[1]
+    block = fit(view.spoken[-_CAPTION_LIMIT:], box, MEDIUM, largest, smallest, keep_end=True)
+    sheet.write(block, box, BLUE, down=START)
 
 
 def _tools(sheet: Sheet, tools: tuple[Button, ...], box: Box) -> None:

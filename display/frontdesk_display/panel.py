@@ -14,7 +14,7 @@ from frontdesk_display.typeset import fit, measure
 from frontdesk_display.view import Button, Keypad, Row, View
 
 _QUIET_ZONE = 4  # modules of white that a scanner needs around a QR code
-_LONG_VALUE = 32  # characters from which a detail is given room for a second line
+_ORDINARY = 24  # characters
 
 
 def draw_panel(sheet: Sheet, view: View, box: Box) -> None:
@@ -22,21 +22,20 @@ def draw_panel(sheet: Sheet, view: View, box: Box) -> None:
         _keypad(sheet, view.keypad, view.buttons, box)
         return
     px = sheet.px
-    heroes = [button for button in view.buttons if button.style == "hero"]
-    rows = _in_rows([button for button in view.buttons if button.style != "hero"])
     has_facts = view.details or view.code or view.qr
+    # A hero takes the place that the facts leave empty.
+    heroes = [button for button in view.buttons if button.style == "hero" and not has_facts]
+    rows = _in_rows([button for button in view.buttons if button not in heroes])
     if rows:
         share = 0.44 if has_facts else 0.52 if heroes else 0.62
-        pitch = min(px(150 if has_facts else 210), round(box.height * share / len(rows)))
+        pitch = min(px(210 if heroes else 150), round(box.height * share / len(rows)))
         box, below = box.split_bottom(len(rows) * max(pitch, px.target(0) + px(16)) - px(16), px(20))
-        sheet.buttons(_grid(rows, below, px(16)), 50 if len(rows) < 3 else 40)
-    if heroes:
-        if has_facts:
-            box, below = box.split_bottom(px(170), px(20))
-        sheet.buttons(_grid([heroes], below if has_facts else box, px(16)), 124)
+        sheet.buttons(_grid(rows, below, px(16)), 48 if len(rows) < 3 else 40)
     if has_facts:
         _facts(sheet, view, box)
-    elif not heroes:
+    elif heroes:
+        sheet.buttons(_grid([heroes], box, px(16)), 124)
+    else:
         sheet.card(box)
         side = min(px(300), box.height * 2 // 3)
         sheet.badge(view.mood, box.centred(side, side), MOODS[view.mood])
@@ -51,17 +50,23 @@ def _grid(rows: list[list[Button]], box: Box, gap: int) -> list[Placed]:
     return [
         placed
         for row, strip in zip(rows, box.rows([1] * len(rows), gap), strict=True)
-        for placed in zip(row, strip.columns([1] * len(row), gap), strict=True)
+        for placed in zip(row, strip.columns([_room_for(button.label) for button in row], gap), strict=True)
     ]
+
+
+def _room_for(text: str) -> float:
+    """A weight that is the same for all ordinary labels and values, and grows for long ones."""
+    return math.pow(max(1, len(text) / _ORDINARY), 0.7)
 
 
 def _facts(sheet: Sheet, view: View, box: Box) -> None:
     gap = sheet.px(20)
     if view.qr:
-        box, beside = box.split_right(round(box.width * 0.38), gap)
+        box, beside = box.split_right(round(box.width * 0.37), gap)
         _qr(sheet, view.qr, beside)
     if view.code:
-        above, box = box.split_top(round(box.height * 0.34) if view.details else box.height, gap)
+        share = 1 if not view.details else 0.4 if len(view.details) <= 4 else 0.27
+        above, box = box.split_top(round(box.height * share), gap)
         _code(sheet, view.code, above, MOODS[view.mood])
     if view.details:
         sheet.outlined(box, sheet.px(32), WHITE, TEAL if view.mood == "confirm" else WHITE, sheet.px(4))
@@ -70,10 +75,10 @@ def _facts(sheet: Sheet, view: View, box: Box) -> None:
 
 def _details(sheet: Sheet, details: tuple[Row, ...], box: Box) -> None:
     px = sheet.px
-    weights = [1.6 if len(row.value or "") > _LONG_VALUE else 1 for row in details]
+    weights = [_room_for(row.value or "") for row in details]
     pitch = min(px(170), int(box.height / sum(weights)))
-    size = round(min(54, pitch / px.factor * 0.54, box.width / px.factor / 18))
-    label_size = max(24, round(size * 0.7))
+    size = round(min(54, pitch / px.factor * 0.54, box.width / px.factor / 16))
+    label_size = max(26, round(size * 0.7))
     widest = max(measure(row.label, MEDIUM, px.type(label_size)) for row in details)
     strips = box.centred(box.width, round(pitch * sum(weights))).rows(weights)
     for row, strip in zip(details, strips, strict=True):
@@ -93,8 +98,8 @@ def _details(sheet: Sheet, details: tuple[Row, ...], box: Box) -> None:
 def _code(sheet: Sheet, code: Row, box: Box, tone: Tone) -> None:
     px = sheet.px
     sheet.card(box, tone.fill)
-    inner = box.centred(box.width - px(48), min(box.height - px(28), px(340)))
-    label, digits = inner.split_top(inner.height // 4)
+    inner = box.centred(box.width * 5 // 6, min(box.height * 9 // 10, px(340)))
+    label, digits = inner.split_top(inner.height // 4, -px(8))
     sheet.text(code.label, label, 34, tone.ink, across=MIDDLE)
     sheet.text(" ".join(code.value or ""), digits, 190, font=BOLD, across=MIDDLE)
 
@@ -142,6 +147,7 @@ def _entry(sheet: Sheet, entry: str, box: Box) -> None:
 
     block = fit(entry, room, BOLD, px.type(68), px.type(28), keep_end=True)
     sheet.write(block, room, INK)
+    # The caret shows a trailing space by standing further off.
     last = block.paragraphs[-1][-1] if block.paragraphs else ""
     x = room.x + measure(last, BOLD, block.size) + (block.size // 3 if entry.endswith(" ") else 0) + px(6)
     bottom = room.centred(0, max(block.height, block.pitch)).bottom

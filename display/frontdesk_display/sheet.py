@@ -11,8 +11,6 @@ from frontdesk_display.view import Activity, Button, Mood
 
 Placed = tuple[Button, Box]
 
-_FINE_PRINT = 20
-
 
 class Sheet(Canvas):
     """A canvas that takes type sizes as meant for 1920 x 1080, and remembers where its buttons are."""
@@ -28,7 +26,7 @@ class Sheet(Canvas):
     def text(
         self, text: str, box: Box, size: int, colour: Colour = INK, font: str = MEDIUM, across: float = START
     ) -> None:
-        self.write(fit(text, box, font, self.px.type(size), self.px.type(_FINE_PRINT)), box, colour, across)
+        self.write(fit(text, box, font, self.px.type(size), self.px.fine_print), box, colour, across)
 
     def badge(self, name: Activity | Mood, box: Box, tone: Tone) -> None:
         side = min(box.width, box.height)
@@ -39,8 +37,9 @@ class Sheet(Canvas):
     def buttons(self, group: Sequence[Placed], size: int) -> None:
         """Labels share one size, though a very long one does not take the others all the way down with it."""
         px = self.px
-        largest, smallest = px.type(size), px.type(_FINE_PRINT)
-        rooms = [box.inset(min(px(22), box.width // 14), min(px(10), box.height // 12)) for _, box in group]
+        largest, smallest = px.type(size), px.fine_print
+        # A narrow button spares its label little room for margins.
+        rooms = [box.inset(max(px(7), (box.width - px(110)) // 9), box.height // 12) for _, box in group]
         labels = [(button.label, room) for (button, _), room in zip(group, rooms, strict=True)]
         shared = min((fit(label, room, BOLD, largest, smallest).size for label, room in labels), default=largest)
         shared = max(shared, round(largest * 0.7))

@@ -8,7 +8,7 @@ from frontdesk_display.view import Activity, Mood, Style
 Colour = tuple[int, int, int]
 
 FONTS = Path("/usr/share/fonts/opentype/inter")
-REGULAR, MEDIUM, BOLD = "Inter-Regular.otf", "Inter-Medium.otf", "Inter-SemiBold.otf"
+MEDIUM, BOLD = "Inter-Medium.otf", "Inter-SemiBold.otf"
 
 PAGE = (238, 243, 243)
 WHITE = (255, 255, 255)
@@ -22,11 +22,10 @@ MIST = (222, 242, 240)
 GREEN = (20, 110, 66)
 MINT = (220, 243, 228)
 BLUE = (40, 86, 184)
-SKY = (226, 235, 252)
+VIOLET = (104, 74, 168)
 AMBER = (132, 76, 0)
 CREAM = (255, 234, 186)
 RED = (176, 38, 38)
-BLUSH = (253, 230, 227)
 
 
 class Tone(NamedTuple):
@@ -47,13 +46,13 @@ BUTTONS: dict[Style, Look] = {
     "quiet": Look(INK, PAGE, EDGE),
     "danger": Look(WHITE, RED, RED),
 }
-ACTIVITIES: dict[Activity, Tone] = {
-    "idle": Tone(TEAL, MIST),
-    "listening": Tone(GREEN, MINT),
-    "hearing": Tone(GREEN, MINT),
-    "thinking": Tone(AMBER, CREAM),
-    "speaking": Tone(BLUE, SKY),
-    "deaf": Tone(RED, BLUSH),
+ACTIVITIES: dict[Activity, Colour] = {
+    "idle": TEAL,
+    "listening": GREEN,
+    "hearing": GREEN,
+    "thinking": VIOLET,
+    "speaking": BLUE,
+    "deaf": RED,
 }
 MOODS: dict[Mood, Tone] = {
     "idle": Tone(TEAL, MIST),

@@ -20,7 +20,7 @@ class Touch:
 
     def press(self, x: int, y: int, now: float) -> None:
         button = self._button_at(x, y)
-        self._pressed = None if button is None else Tap(button, now - self._since[button])
+        self._pressed = None if button is None else Tap(button, max(0.0, now - self._since[button]))
 
     def release(self, x: int, y: int) -> Tap | None:
         tap, self._pressed = self._pressed, None

@@ -1,6 +1,7 @@
 """Breaks text into lines, at the largest size at which it fits a box."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
@@ -8,6 +9,8 @@ import cv2
 
 from frontdesk_display.layout import Box
 from frontdesk_display.theme import FONTS
+
+Lines = tuple[str, ...]
 
 LEADING = 1.26
 PARAGRAPH_GAP = 0.55
@@ -30,7 +33,7 @@ def measure(text: str, font: str, size: int) -> int:
 class Block:
     font: str
     size: int
-    paragraphs: tuple[tuple[str, ...], ...]
+    paragraphs: tuple[Lines, ...]
 
     @property
     def pitch(self) -> int:
@@ -45,28 +48,59 @@ class Block:
         return sum(len(lines) * self.pitch + self.gap for lines in self.paragraphs) - self.gap
 
 
+@lru_cache(maxsize=512)
 def fit(text: str, box: Box, font: str, largest: int, smallest: int, *, keep_end: bool = False) -> Block:
     """Each line of `text` is a paragraph. What will not fit even at `smallest` gives way to an ellipsis."""
     paragraphs = [words for line in text.splitlines() if (words := line.split())]
 
-    def set_at(size: int) -> Block:
-        return Block(font, size, tuple(_wrap(words, font, size, box.width) for words in paragraphs))
+    def set_at(size: int, wrap: Callable[[list[str], str, int, int], Lines] = _wrap) -> Block:
+        return Block(font, size, tuple(wrap(words, font, size, box.width) for words in paragraphs))
 
     def fits(size: int) -> bool:
         # A word is broken only if it is too long for a line at half the size, or at the smallest.
         kept_whole = size <= max(smallest, largest // 2) or all(
-            measure(word, font, size) <= box.width for words in paragraphs for word in words
+            measure(part, font, size) <= box.width for part in text.replace("-", "- ").split()
         )
         return kept_whole and set_at(size).height <= box.height
 
     sizes = range(largest, smallest - 1, -1)
     first = 0 if fits(largest) else bisect_left(sizes, True, key=fits)
-    return set_at(sizes[first]) if first < len(sizes) else _cut(set_at(smallest), box, keep_end)
+    if first == len(sizes):
+        return _cut(set_at(smallest), box, keep_end)
+    # Text that is still growing is not balanced, or its words would jump between lines.
+    return set_at(sizes[first], _wrap if keep_end else _balance)
 
 
-def _wrap(words: list[str], font: str, size: int, width: int) -> tuple[str, ...]:
-    lines: list[str] = []
+def _balance(words: list[str], font: str, size: int, width: int) -> Lines:
+    """As few lines as `width` allows, made as even as they can be, so that no word is left alone on the last."""
+    lines = _wrap(words, font, size, width)
+    if len(lines) == 1:
+        return lines
+    longest = max(measure(word, font, size) for word in _bound(words, font, size, width))
+    widths = range(longest, width, max(1, size // 2))
+    first = bisect_left(widths, True, key=lambda narrower: len(_wrap(words, font, size, narrower)) <= len(lines))
+    return _wrap(words, font, size, widths[first]) if first < len(widths) else lines
+
+
+def _bound(words: list[str], font: str, size: int, width: int) -> list[str]:
+    """Keeps a number with the word after it: "10:30 am", "12 January"."""
+    bound: list[str] = []
     for word in words:
+        if (
+            bound
+            and bound[-1][-1].isdigit()
+            and word[0].isalpha()
+            and measure(f"{bound[-1]} {word}", font, size) <= width
+        ):
+            bound[-1] += f" {word}"
+        else:
+            bound.append(word)
+    return bound
+
+
+def _wrap(words: list[str], font: str, size: int, width: int) -> Lines:
+    lines: list[str] = []
+    for word in _bound(words, font, size, width):
         if lines and measure(f"{lines[-1]} {word}", font, size) <= width:
             lines[-1] += f" {word}"
         else:

@@ -121,7 +121,9 @@ class Window:
             case Tap(button, stood):
                 self._on_tap(button, stood)
             case Shown(size, seconds):
-                self.size, self._retry = size, FIRST_RETRY
+                self.size = size
                 self._figures.update(drawn=self._figures["drawn"] + 1, draw_ms=round(seconds * 1000))
             case Pulse(fault):
                 self._fault = fault
+                if fault is None:
+                    self._retry = FIRST_RETRY

@@ -4,6 +4,7 @@ import os
 import subprocess
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from Xlib import X
@@ -38,3 +39,9 @@ def xvfb(size=(1280, 720), display=None):
         number = process.stdout.readline().strip()
         assert number, "Xvfb did not start"
         yield Xvfb({"DISPLAY": f":{number}"}, process)
+
+
+def window_process(parent):
+    """The id of the process that holds the window for process `parent`."""
+    children = [pid for file in Path(f"/proc/{parent}/task").glob("*/children") for pid in file.read_text().split()]
+    return next(int(pid) for pid in children if "frontdesk_display" in Path(f"/proc/{pid}/cmdline").read_text())
