@@ -45,6 +45,13 @@ class Dated:
 
 
 @dataclass(frozen=True)
+class One:
+    """A noun, with the indefinite article where the language can tell it from the first letter."""
+
+    noun: str
+
+
+@dataclass(frozen=True)
 class Weekday:
     number: int
 
@@ -84,6 +91,8 @@ class Phrases:
                 return self._fill(line(joined_by, most=", ".join(most), last=last)) if most else last
             case Digits(text):
                 return " ".join(text)
+            case One(noun):
+                return self._fill(line("one_before_vowel" if noun[0].lower() in "aeiou" else "one", noun=noun))
             case Weekday(number):
                 return str(self._calendar["weekdays"][number])
             case Mapping():  # the practice's own text, by language

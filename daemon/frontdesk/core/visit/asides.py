@@ -5,7 +5,7 @@ from datetime import date, time
 from itertools import groupby
 
 from frontdesk.core.meaning import Act, Detail, Meaning
-from frontdesk.core.phrases import Digits, Line, Series, Weekday, line
+from frontdesk.core.phrases import Digits, Line, One, Series, Weekday, line
 from frontdesk.core.practice import Practice
 from frontdesk.core.visit.details import FACT_OF
 from frontdesk.core.visit.state import Visit
@@ -95,6 +95,8 @@ def _recalled(visit: Visit, detail: Detail) -> Line:
         return line("not_told")
     if detail in (Detail.CODE, Detail.PHONE):
         value = Digits(value)
+    elif detail is Detail.SERVICE:
+        value = One(value)
     elif detail is Detail.REMINDER:
         value = Series(value, "and")
     return line(f"recall_{detail}", value=wish(value) if isinstance(value, Days | Times) else value)

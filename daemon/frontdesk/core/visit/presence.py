@@ -30,6 +30,8 @@ def admit(step: Step, turn: Turn) -> bool:
         unprompted = world.seconds >= step.visit.wary_until and not meaning.acts & IDLE_REMARKS
         urgent = Act.EMERGENCY in meaning.acts
         if not urgent and (not (addressed or unprompted) or world.diary.notices().paused):
+            if world.seconds < step.visit.wary_until:  # the talk goes on, and so does the wariness
+                step.visit.wary_until = world.seconds + WARY_SECONDS
             return False
         begin(step, engaged=addressed)
     return True
@@ -43,7 +45,7 @@ def begin(step: Step, engaged: bool = True) -> None:
 def end(step: Step, reason: str) -> None:
     visit, world = step.visit, step.world
     step.audit("state", phase=Phase.IDLE, reason=reason)
-    wary_until = 0 if visit.engaged else world.seconds + WARY_SECONDS
+    wary_until = 0 if visit.engaged and not visit.misses else world.seconds + WARY_SECONDS
     step.visit = Visit(world.practice.languages[0], serial=visit.serial, wary_until=wary_until)
     step.effects.append(Forget())
 

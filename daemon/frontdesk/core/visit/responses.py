@@ -104,10 +104,8 @@ def _reply(step: Step, meaning: Meaning, informed: bool, again: bool) -> None:
     if asides.is_question(meaning) and not rhetorical and not asides.answer(step, meaning):
         step.interject("offer_person", on_yes=just(Act.PERSON), on_no=CARRY_ON)
     elif informed:
-        if meaning.reminder:
-            step.say(line("reminder_noted"))
-        elif step.visit.uses and (meaning.preference or step.visit.task is None):
-            step.say(line("noted"))
+        if step.visit.uses and (meaning.reminder or meaning.preference):
+            step.say(line("reminder_noted" if meaning.reminder else "preference_noted"))
         prompts.carry_on(step)
     elif again and not step.lines:
         prompts.repeat(step)

@@ -9,7 +9,7 @@ from typing import assert_never
 
 from frontdesk.core.bookings import Arrive, Book, Booking, Cancel, Move, Reason, Slot, Write
 from frontdesk.core.meaning import Act, Asking, Detail, Meaning, Task
-from frontdesk.core.phrases import Digits, Line, Series, line
+from frontdesk.core.phrases import Digits, Line, One, Series, line
 from frontdesk.core.practice import Practice
 from frontdesk.core.visit import identity, slots, staff
 from frontdesk.core.visit.state import just
@@ -33,7 +33,7 @@ def practitioners(practice: Practice, service: str | None) -> list[str]:
 
 def describe(key: str, slot: Slot) -> Line:
     start = slot.start
-    return line(key, service=slot.service, practitioner=slot.practitioner, day=start.date(), time=start.time())
+    return line(key, service=One(slot.service), practitioner=slot.practitioner, day=start.date(), time=start.time())
 
 
 def read_back(write: Write, name: str) -> tuple[Line, ...]:
@@ -115,7 +115,7 @@ def _service(step: Step) -> bool:
         step.note(service=offered[0])
     service = step.visit.ledger.service
     if service is None and offered:
-        listed = line("ask_service_of", services=Series(offered))
+        listed = line("ask_service_of", services=Series([One(name) for name in offered]))
         step.ask(Asking.SERVICE, listed if len(offered) <= 3 else line("ask_service"))
     elif service not in offered:
         staff.hand_over(step, Reason.STAFF_ONLY)

@@ -1,0 +1,212 @@
+"""Turn-taking and interruptions, in virtual time."""
+
+from dataclasses import replace
+
+import pytest
+
+from frontdesk.core import floor
+from frontdesk.core.effects import Audit, Commit, Consult, Pause, Prepare, Resume, Silence, Speak, Transcribe
+from frontdesk.core.events import Played, Proposed, Span, Transcribed, Transcript, VoiceStarted, WantsFloor
+from frontdesk.core.meaning import Act, Meaning
+from tests.rig.stage import PHRASE, Stage, reading_back
+
+
+def gap_after(stage, text):
+    stage.utter(text)
+    ended = stage.now
+    stage.settle()
+    return stage.time_of(Speak) - ended
+
+
+def asked_for_the_day():
+    stage = Stage()
+    stage.exchange("I'd like a check-up.")
+    return stage
+
+
+def test_an_answer_is_replied_to_at_once_and_an_unfinished_one_is_waited_for():
+    assert gap_after(asked_for_the_day(), "Thursday.") <= 0.25
+    assert gap_after(asked_for_the_day(), "On the") >= 1.2
+
+
+def test_the_likely_reply_is_prepared_before_the_turn_is_over():
+    stage = asked_for_the_day()
+    stage.exchange("Thursday.")
+    assert stage.all(Prepare)[-1].reply == stage.all(Speak)[-1].reply
+    assert stage.time_of(Prepare) < stage.time_of(Speak)
+
+
+def test_a_pause_after_an_unfinished_phrase_stays_one_turn():
+    stage = asked_for_the_day()
+    replies = len(stage.all(Speak))
+    stage.utter("On the")
+    stage.run(1.0)
+    stage.exchange("ninth of March.")
+    assert len(stage.all(Speak)) == replies + 1
+    assert "Tuesday the 9th of March" in stage.last_reply
+
+
+def test_the_desk_yields_to_a_visitor_who_was_only_pausing_and_joins_both_parts():
+    stage = asked_for_the_day()
+    stage.utter("Thursday.")
+    stage.run(0.7)
+    assert stage.sounding
+    stage.exchange("next week.")
+    assert "Thursday the 11th of March" in stage.last_reply
+    assert stage.desk.caption == "Thursday next week."
+
+
+@pytest.mark.parametrize("after", [0, 0.2, 2.0])
+def test_speech_pauses_a_reply_at_once_and_then_cancels_it(after):
+    stage = reading_back()
+    stage.run(after)
+    reply, began = stage.desk.reply.id, stage.now
+    stage.utter("No, make it Friday.", 1.0)
+    assert stage.time_of(Pause) == began
+    stage.settle()
+    assert Silence(reply) in stage.all(Silence)
+    assert "Friday the 5th of March at 11 am" in stage.last_reply
+    [record] = [audit.fields for audit in stage.all(Audit) if audit.kind == "interruption"]
+    assert (record["reason"], record["pending_write"], record["reply"]) == ("speech", "book", reply)
+
+
+@pytest.mark.parametrize("sound", ["", "Mm-hm.", "Let me read"])
+def test_noise_a_nod_or_an_echo_only_pauses_a_reply(sound):
+    stage = reading_back()
+    stage.run(1.3)
+    stage.utter(sound, 0.3)
+    stage.settle()
+    assert (len(stage.all(Pause)), len(stage.all(Resume)), stage.all(Silence)) == (1, 1, [])
+    assert stage.played[-1][1] == "Shall I book it?"
+
+
+def test_the_echo_of_the_question_is_no_yes():
+    stage = reading_back()
+    stage.run(2 * PHRASE + 1.2)
+    stage.utter("Book it.", 0.3)
+    stage.settle()
+    assert stage.all(Commit) == []
+
+
+def test_after_two_false_pauses_the_desk_finishes_its_sentence():
+    stage = reading_back()
+    for _ in range(3):
+        stage.utter("", 0.2)
+        stage.run(0.3)
+    assert len(stage.all(Pause)) == 2
+
+
+def test_a_ringtone_does_not_keep_the_desk_waiting():
+    stage = reading_back()
+    stage.utter("", 10)
+    assert stage.played[-1][1] == "Shall I book it?"
+
+
+def test_a_television_cannot_keep_a_visit_going():
+    stage = reading_back()
+    for _ in range(60):
+        stage.utter("And the striker has put it wide of the post.", 2)
+        stage.run(3)
+    assert stage.all(Commit) == []
+    assert stage.desk.visit.task is None
+    assert len(stage.all(Speak)) < 15
+
+
+def test_a_yes_over_the_read_back_gets_the_rest_of_it_and_a_brief_question():
+    stage = reading_back()
+    stage.run(PHRASE + 0.2)
+    stage.exchange("Yes.")
+    assert stage.all(Commit) == []
+    assert "Nora Keane" in stage.last_reply
+    assert "Thursday" not in stage.last_reply
+    stage.exchange("Yes.")
+    assert len(stage.all(Commit)) == 1
+
+
+@pytest.mark.parametrize("retraction", ["Stop.", "No, Friday."])
+def test_speech_between_the_yes_and_the_commit_holds_the_write(retraction):
+    stage = reading_back()
+    stage.settle()
+    stage.utter("Yes.")
+    stage.run(0.8)
+    stage.exchange(retraction)
+    assert stage.all(Commit) == []
+
+
+def test_a_yes_that_never_settles_gets_the_touch_panel():
+    stage = reading_back()
+    stage.settle()
+    stage.utter("Yes.")
+    stage.run(0.3)
+    stage.utter("", 4)
+    assert stage.all(Commit) == []
+    assert "screen" in stage.last_reply
+
+
+@pytest.mark.parametrize(("writing", "after"), [(2.0, 1.0), (0.05, 1.2)])
+def test_an_interruption_after_the_commit_hears_what_was_written_and_is_offered_an_undo(writing, after):
+    stage = reading_back(writing=writing)
+    stage.settle()
+    stage.utter("Yes.")
+    stage.run(after)
+    stage.exchange("Stop!")
+    assert "booked" in stage.last_reply
+    assert "undo" in stage.last_reply
+    stage.exchange("Yes.")
+    stage.exchange("Yes.")
+    assert [type(commit.write).__name__ for commit in stage.all(Commit)] == ["Book", "Cancel"]
+
+
+def test_what_arrives_for_a_cancelled_reply_or_a_closed_turn_is_dropped():
+    stage = reading_back()
+    cancelled = stage.desk.reply.id
+    stage.run(1.4)
+    stage.utter("Make it four.")
+    stage.run(0.4)
+    before = stage.desk
+    stage.post(Played(cancelled, 3, stage.now))
+    stage.post(Transcribed(Span(1, 2), Transcript("Yes.")))
+    assert stage.desk == before
+
+
+def test_endless_speech_is_cut_at_the_limit():
+    stage = Stage()
+    stage.post(VoiceStarted(stage.now))
+    stage.run(60)
+    longest = max(wanted.span.end - wanted.span.start for wanted in stage.all(Transcribe))
+    assert longest == pytest.approx(floor.LONGEST_TURN, abs=0.1)
+    assert stage.desk.floor.listening is None
+
+
+@pytest.mark.parametrize("part", ["microphone", "speaker", "recogniser"])
+def test_a_dead_part_gives_no_consent_and_the_visit_still_ends(part):
+    stage = reading_back()
+    stage.speaker = part != "speaker"
+    stage.run(6)
+    stage.recognising = 1000 if part == "recogniser" else 0.1
+    stage.utter("Yes.")
+    stage.microphone = part != "microphone"
+    stage.run(150)
+    assert stage.all(Commit) == []
+    assert stage.desk.visit.id is None
+
+
+def test_the_model_gets_the_floor_only_when_it_is_free_and_no_offer_is_open():
+    stage = asked_for_the_day()
+    stage.post(WantsFloor())
+    assert stage.all(Speak)[-1].reply.phrases == ()
+    stage = reading_back()
+    stage.settle()
+    stage.post(WantsFloor())
+    assert stage.last_reply.endswith("Shall I book it?")
+
+
+def test_an_llm_cannot_give_consent():
+    stage = reading_back()
+    stage.world = replace(stage.world, has_llm=True)
+    stage.settle()
+    stage.exchange("Purple monkey dishwasher.")
+    stage.post(Proposed(stage.all(Consult)[-1].span, Meaning(frozenset({Act.YES}))))
+    stage.settle()
+    assert stage.all(Commit) == []
+    assert stage.desk.visit.misses == 1
