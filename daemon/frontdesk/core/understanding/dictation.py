@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from frontdesk.core.meaning import Asking, Context
@@ -15,6 +16,7 @@ CODE_DIGITS = 4
 _PHONE_DIGITS = range(7, 16)
 _USUAL_PHONE_DIGITS = 10
 _LONGEST_REMINDER = 200
+_MOST_MENDS = 6  # to a name in one sentence
 
 
 @dataclass
@@ -62,7 +64,7 @@ class Dictation:
         self, dictated: Dictated, text: str, words: Sequence[Word], phrases: Sequence[Phrase], context: Context
     ) -> None:
         asked = context.asking is Asking.NAME
-        names = self._names.find(text, words, phrases, asked)
+        names = self._names.find(text, words, phrases, context)
         name = context.name
         for found in names:
             name = amended(name, found)
@@ -70,15 +72,17 @@ class Dictation:
         if asked and len(names) == 2 and names[0].span.stop + 1 == names[1].span.start and name == names[1].name:
             name = name if " " in name + names[0].name else f"{names[0].name} {name}"  # "Alex, Morgan"
         said = bool(names)
+        hints = [phrase for phrase in phrases if phrase.has("letter")][:_MOST_MENDS]
         spelling = asked or any(phrase.has("spelling") for phrase in phrases)
-        for spelt, span in self._spelling.runs(text, words, fewest=2 if spelling else 3):
-            if spelling or (name and context.asking is not Asking.CODE):
+        for spelt, span in islice(self._spelling.runs(text, words, fewest=2 if spelling else 3), _MOST_MENDS):
+            hint = any(phrase.start <= span.start and span.stop <= phrase.end for phrase in hints)  # "with a Y"
+            if (spelling or name) and not hint:
                 for word in spelt:
                     name = respelt(name, word)
                 said = True
                 dictated.places.update(span)
-        for phrase in phrases:
-            if name and phrase.has("letter") and dictated.places.isdisjoint(range(phrase.start, phrase.end)):
+        for phrase in hints:
+            if name and dictated.places.isdisjoint(range(phrase.start, phrase.end)):
                 name, said = self._spelling.with_letter(name, words, phrase), True
         dictated.name = name if said and name and is_name(name) else None
 

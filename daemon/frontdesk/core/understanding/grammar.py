@@ -42,14 +42,15 @@ class Grammar:
         dictated = self._dictation(text, words, phrases, context)
         if dictated.places:
             phrases = self._phrases(words, context, dictated.places)
+        acts = intent.acts(phrases, context)
         meaning = Meaning(
-            acts=intent.acts(phrases, context),
+            acts=acts,
             task=intent.task(phrases),
             name=dictated.name,
             phone=dictated.phone,
             code=dictated.code,
             reminder=dictated.reminder,
-            unfinished=hesitating or dictated.unfinished or _trails_off(phrases),
+            unfinished=(hesitating and Act.BACKCHANNEL not in acts) or dictated.unfinished or _trails_off(phrases),
         )
         meaning = _with_schedule(self._with_choices(meaning, phrases), phrases, context)
         meaning = intent.settled(_with_topics(_with_option(meaning, phrases, context), phrases), phrases)
@@ -86,12 +87,15 @@ def _last(phrases: Sequence[Phrase], slot: str, even_negated: bool = False) -> i
 def _trails_off(phrases: Sequence[Phrase]) -> bool:
     last = phrases[-2] if phrases[-1].has("pause") else phrases[-1]
     awaits_name = last.has("introduction") and "doubt" not in last.slots
-    return awaits_name or last.has("unfinished", "at", "bound", "and", "but", "or", "whether", "code", "phone")
+    return (
+        awaits_name
+        or last.has("unfinished", "at", "bound", "and", "but", "or", "whether")
+        or (last.has("code", "phone") and not last.asked)
+    )
 
 
 def _with_schedule(meaning: Meaning, phrases: Sequence[Phrase], context: Context) -> Meaning:
-    if any(phrase.has("move", "change") for phrase in phrases):
-        phrases = scope.without_origin(phrases)
+    phrases = scope.without_origin(phrases)
     reading = schedule.wanted_days(phrases, context)
     times = schedule.wanted_times(phrases, context)
     if isinstance(reading, NoSuchDay):
@@ -152,6 +156,5 @@ def _agreed(meaning: Meaning, context: Context) -> Meaning:
     return replace(
         meaning,
         acts=meaning.acts | {Act.YES},
-        days=only(context.day) if meaning.days and context.day else meaning.days,
         times=Times(context.time, context.time) if meaning.times and context.time else meaning.times,
     )

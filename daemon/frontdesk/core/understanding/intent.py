@@ -28,8 +28,8 @@ def task(phrases: Sequence[Phrase]) -> Task | None:
 
 def acts(phrases: Sequence[Phrase], context: Context) -> frozenset[Act]:
     """All but a yes, which has rules of its own."""
-    # Nobody is kept from help by a stray "not": only the language's own phrases deny an emergency.
-    labels = {label for p in phrases if not p.negated or p.has("emergency", "doubt") for label in p.labels}
+    # Nobody is kept from help by a stray "not": only the language's own phrases deny pain or an emergency.
+    labels = {label for p in phrases if not p.negated or p.has("emergency", "pain", "doubt") for label in p.labels}
     found = {_ACTS[label] for label in labels if label in _ACTS}
     if _refuses(phrases, context):
         found.add(Act.NO)

@@ -4,11 +4,16 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from rapidfuzz.distance import Indel
+
+from frontdesk.core.meaning import Asking, Context
+from frontdesk.core.names import plain
 from frontdesk.core.understanding.scanner import Phrase
 from frontdesk.core.understanding.words import PAUSES, Word, fold
 
 LONGEST_NAME = 80
 _MOST_WORDS = 8
+_NEARLY = 0.65
 _NAME = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|\. ?)[^\W\d_]+)*")
 _LEADS = ("pause", "yes", "no", "greeting", "correction", "introduction")
 
@@ -23,6 +28,18 @@ def is_name(text: str) -> bool:
     return 1 < len(text) <= LONGEST_NAME and _NAME.fullmatch(text) is not None
 
 
+def likeness(first: str, second: str) -> float:
+    return Indel.normalized_similarity(letters(first), letters(second))
+
+
+def letters(name: str) -> str:
+    return plain(name).replace(" ", "")
+
+
+def _resembles(heard: str, name: str) -> bool:
+    return any(likeness(heard, known) >= _NEARLY for known in (name, *name.split()))
+
+
 class Names:
     def __init__(self, words: Mapping[str, Any], is_known: Callable[[str], bool]) -> None:
         self._is_known = is_known
@@ -30,10 +47,13 @@ class Names:
         self._also, self._never, self._particles = lists["also"], lists["never"], lists["particles"]
         self._followers, self._endings = lists["followers"], tuple(lists["unlikely_endings"])
 
-    def find(self, text: str, words: Sequence[Word], phrases: Sequence[Phrase], asked: bool) -> list[Found]:
-        """The names introduced as such; failing those, when a name was asked for, any that stand alone."""
+    def find(self, text: str, words: Sequence[Word], phrases: Sequence[Phrase], context: Context) -> list[Found]:
+        """The names introduced as such. Failing those, any that stand alone, if asked for or like the one read back."""
+        asked = context.asking is Asking.NAME
         found = [name for phrase in phrases if (name := self._introduced(text, words, phrase, asked))]
-        return found or (list(self._bare(text, words, phrases)) if asked else [])
+        if found or not (asked or (context.asking is Asking.CONFIRM and context.name)):
+            return found
+        return [bare for bare in self._bare(text, words, phrases) if asked or _resembles(bare.name, context.name or "")]
 
     def _introduced(self, text: str, words: Sequence[Word], phrase: Phrase, asked: bool) -> Found | None:
         if not phrase.has("introduction") or phrase.negated:
@@ -68,7 +88,7 @@ class Names:
         for place in range(start, min(start + _MOST_WORDS, len(words))):
             word = words[place]
             written = text[word.start : word.end]
-            glued = place > start and word.start - words[place - 1].end == 1 and text[word.start - 1] != " "
+            glued = place == end > start and word.start - words[place - 1].end == 1 and text[word.start - 1] != " "
             capital = written.istitle() and (trust_capital or place > start) and word.text not in self._never
             if not word.text.isalpha() or self._is_spelling(words, place):
                 break

@@ -13,8 +13,11 @@ from frontdesk.core.understanding.words import COMMA, PAUSES, QUERY, STOP, Word,
 _DICTATED = "_"  # stands in for each word of a name, a code or a reminder
 _MARKS = {COMMA: {"pause"}, STOP: {"pause", "stop"}, QUERY: {"pause", "stop", "query"}, _DICTATED: {"dictated"}}
 # After one of these a bare number is an hour ("at ten", "Tuesday, ten"), and it stays so across the others.
-_BEFORE_HOUR = frozenset({"at", "bound", "time", "day", "part"})
+_BEFORE_HOUR = frozenset({"at", "to", "bound", "time", "day", "part"})
 _UP_TO_HOUR = frozenset({"pause", "no", "correction", "or", "and", "not"})
+# These give way to a phrase that overlaps them: "I'm here" is no part of "I'm here for my appointment".
+_YIELDING = frozenset({"filler", "request", "present", "introduction", "approval"})
+_NOT_FROM_INSIDE = frozenset({"question", "yes", "approval"})
 
 
 @dataclass(slots=True)
@@ -47,7 +50,7 @@ class Scanner:
         phrases: list[Phrase] = []
         place, hour_is_due = 0, False
         while place < len(words):
-            if hour_is_due or context.asking is Asking.TIME:
+            if hour_is_due:
                 steps[place].append(Step("@hour", place))
             phrase = self._longest(steps, place, words[place].text)
             phrases.append(phrase)
@@ -58,11 +61,19 @@ class Scanner:
     def _longest(self, steps: list[list[Step]], place: int, word: str) -> Phrase:
         if word in _MARKS:
             return Phrase(frozenset(_MARKS[word]), {}, place, place + 1)
-        best = max(self._patterns.matches(steps, place), key=lambda match: (match.reach, -match.rank), default=None)
-        if best is None:
-            return Phrase(frozenset({"unknown"}), {}, place, place + 1)
-        labels, constants = best.payload
-        return Phrase(labels, constants | best.slots, place, best.end)
+        matches = sorted(self._patterns.matches(steps, place), key=lambda match: (-match.reach, match.rank))
+        for (labels, constants), end, _, slots, _ in matches:
+            if labels.isdisjoint(_YIELDING) or not self._overlapped(steps, place, end):
+                return Phrase(labels, constants | slots, place, end)
+        return Phrase(frozenset({"unknown"}), {}, place, place + 1)
+
+    def _overlapped(self, steps: list[list[Step]], start: int, end: int) -> bool:
+        """Whether a phrase at least as long begins inside this one and runs on past it."""
+        return any(
+            match.end - inside >= end - start and match.payload[0].isdisjoint(_NOT_FROM_INSIDE)
+            for inside in range(start + 1, end)
+            for match in self._patterns.matches(steps, inside)
+        )
 
     def _steps(self, words: Sequence[Word], context: Context) -> list[list[Step]]:
         steps = []

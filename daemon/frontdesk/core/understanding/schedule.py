@@ -111,7 +111,9 @@ def _clash(first: Slots, second: Slots, groups: Sequence[set[str]]) -> bool:
 
 def _firm(drafts: list[_Draft]) -> list[_Draft]:
     """A guess, such as the "for two" of "at ten for two", counts only where there is nothing better."""
-    return [draft for draft in drafts if "weak" not in draft.slots] or drafts
+    if all("weak" in draft.slots or draft.slots.keys() <= {"opens", "closes"} for draft in drafts):
+        return drafts
+    return [draft for draft in drafts if "weak" not in draft.slots or draft.gap & {"no", "correction"}]
 
 
 def _is_part(draft: _Draft) -> bool:

@@ -1,10 +1,13 @@
 """How far a "not", a question or an "after" reaches among a sentence's phrases."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from frontdesk.core.understanding.scanner import Phrase
 
-VALUES = ("day", "time", "part", "service", "practitioner", "option")
+_WHEN = ("day", "time", "part")
+_OPPOSITE_BOUNDS = {"before": "since", "until": "since", "after": "until"}
+VALUES = (*_WHEN, "service", "practitioner", "option")
 _LINKS = ("filler", "at", "bound", "or", "and", "approval")
 _CLAUSE_ENDS = ("pause", "but", "so", "question", "request", "correction", "change")
 
@@ -13,20 +16,30 @@ def mark(phrases: Sequence[Phrase]) -> None:
     _mark_bounds(phrases)
     _mark_negations(phrases)
     _mark_refusals(phrases)
+    _turn_denied_bounds(phrases)
     _mark_questions(phrases)
 
 
 def without_origin(phrases: Sequence[Phrase]) -> list[Phrase]:
     """Leaves out what is being moved: in "move my Tuesday at ten to Friday", only Friday is wanted."""
-    pairs = zip(phrases, phrases[1:], strict=False)
-    goal = max((to.start for to, value in pairs if to.has("to") and value.has("day", "time", "part")), default=0)
-    return [p for p in phrases if not (p.has("day", "time", "part") and (p.start < goal or "since" in p.slots))]
+    goal = 0
+    if any(phrase.has("move") for phrase in phrases):
+        solid = (phrase for phrase in phrases if not phrase.has("filler"))
+        goal = next((to.start for to, value in pairwise(solid) if to.has("to") and value.has(*_WHEN)), 0)
+    if any(phrase.has("move", "change") for phrase in phrases):
+        values = (phrase for phrase in phrases if phrase.has(*_WHEN))
+        goal = max([goal, *(new.start for old, new in pairwise(values) if _is_replaced(old, new))])
+    return [phrase for phrase in phrases if not (phrase.has(*_WHEN) and phrase.start < goal)]
+
+
+def _is_replaced(old: Phrase, new: Phrase) -> bool:
+    return "since" in old.slots and old.labels == new.labels
 
 
 def _mark_bounds(phrases: Sequence[Phrase]) -> None:
     bound: Phrase | None = None
     for phrase in phrases:
-        if bound and phrase.has("day", "time", "part"):
+        if bound and phrase.has(*_WHEN):
             phrase.slots |= bound.slots
         if not phrase.has("filler", "at"):
             bound = phrase if phrase.has("bound") else None
@@ -52,6 +65,14 @@ def _mark_refusals(phrases: Sequence[Phrase]) -> None:
     for phrase in reversed(phrases):
         refusing = phrase.has("refusal") or (refusing and phrase.has(*VALUES, *_LINKS))
         phrase.negated |= refusing and phrase.has(*VALUES)
+
+
+def _turn_denied_bounds(phrases: Sequence[Phrase]) -> None:
+    """Whoever cannot come before ten can come from ten."""
+    for phrase in phrases:
+        if phrase.negated and phrase.has(*_WHEN) and phrase.slots.keys() & _OPPOSITE_BOUNDS:
+            phrase.slots = {_OPPOSITE_BOUNDS.get(slot, slot): value for slot, value in phrase.slots.items()}
+            phrase.negated = False
 
 
 def _mark_questions(phrases: Sequence[Phrase]) -> None:

@@ -1,14 +1,11 @@
 """Mends a name by what is said about it: its letters, one letter, or one of its words."""
 
 from collections.abc import Iterator, Mapping, Sequence
-
 from typing import Any
 
-from rapidfuzz.distance import Indel
-
-from frontdesk.core.understanding.names import LONGEST_NAME, Found
+from frontdesk.core.understanding.names import LONGEST_NAME, Found, letters, likeness
 from frontdesk.core.understanding.scanner import Phrase
-from frontdesk.core.understanding.words import PAUSES, Word, fold
+from frontdesk.core.understanding.words import PAUSES, Word
 
 _ALIKE = 0.5
 
@@ -61,7 +58,7 @@ class Spelling:
         named = words[max(phrase.start - 1, 0)].text
         if named in PAUSES:
             named = words[max(phrase.start - 2, 0)].text
-        order = sorted(reversed(range(len(parts))), key=lambda index: _likeness(parts[index], named) < _ALIKE)
+        order = sorted(reversed(range(len(parts))), key=lambda index: likeness(parts[index], named) < _ALIKE)
         swaps = [(letter, letter * 2)] if "double" in phrase.slots else self._swaps_for(letter)
         for index in order:
             part = parts[index].lower()
@@ -83,13 +80,13 @@ def respelt(name: str | None, spelt: str) -> str:
     """The name with the word or words most like the letters replaced by them."""
     parts = name.split() if name else []
     spans = [(start, end) for start in range(len(parts)) for end in (start + 1, start + 2) if end <= len(parts)]
-    start, end = max(spans, key=lambda span: _likeness("".join(parts[slice(*span)]), spelt), default=(0, 0))
+    start, end = max(spans, key=lambda span: likeness("".join(parts[slice(*span)]), spelt), default=(0, 0))
     old = parts[start:end]
-    if _likeness("".join(old), spelt) < _ALIKE:  # like none of them: people spell their surname
+    if likeness("".join(old), spelt) < _ALIKE:  # like none of them: people spell their surname
         return " ".join([*(parts[:-1] or parts), spelt.title()])
     cuts = [[spelt[:cut], spelt[cut:]] for cut in range(1, len(spelt))] if len(old) > 1 else [[spelt]]
-    new = max(cuts, key=lambda cut: sum(map(_likeness, old, cut)))
-    kept = [was if _letters(was) == now else now.title() for was, now in zip(old, new, strict=True)]
+    new = max(cuts, key=lambda cut: sum(map(likeness, old, cut)))
+    kept = [was if letters(was) == now else now.title() for was, now in zip(old, new, strict=True)]
     return " ".join([*parts[:start], *kept, *parts[end:]])
 
 
@@ -102,15 +99,7 @@ def amended(name: str | None, found: Found) -> str:
         return " ".join([found.name, *parts[1:]])
     if found.part is not None:
         return " ".join([*(parts[:-1] or parts), found.name])
-    index = max(range(len(parts)), key=lambda index: _likeness(parts[index], found.name))
-    if _likeness(parts[index], found.name) < _ALIKE:
+    index = max(range(len(parts)), key=lambda index: likeness(parts[index], found.name))
+    if likeness(parts[index], found.name) < _ALIKE:
         return found.name
     return " ".join([*parts[:index], found.name, *parts[index + 1 :]])
-
-
-def _letters(word: str) -> str:
-    return "".join(filter(str.isalpha, fold(word)))
-
-
-def _likeness(first: str, second: str) -> float:
-    return Indel.normalized_similarity(_letters(first), _letters(second))
