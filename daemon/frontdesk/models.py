@@ -33,9 +33,12 @@ def uses_gpu(settings: RecogniserSettings) -> bool:
 
 def whisper_names(settings: RecogniserSettings, languages: Iterable[str]) -> tuple[str, str]:
     """The model that transcribes, and the one that takes a second look."""
-    on_cpu = "base.en" if set(languages) == {"en"} else "base"
-    first = "large-v3-turbo" if uses_gpu(settings) else on_cpu
-    return first if settings.model == "auto" else settings.model, settings.second_model
+    suffix = ".en" if set(languages) == {"en"} else ""
+    first = "large-v3-turbo" if uses_gpu(settings) else f"base{suffix}"
+    return (
+        first if settings.model == "auto" else settings.model,
+        f"small{suffix}" if settings.second_model == "auto" else settings.second_model,
+    )
 
 
 def voice_names(settings: VoiceSettings, language: str) -> list[str]:

@@ -1,9 +1,16 @@
-"""From a clip of the visitor's voice to its words."""
+"""From a clip of the visitor's voice to its words.
 
+Most answers need one quick reading. One that does not answer the desk's question is read again with more care, and
+then with a hint of what was asked. A yes to a read-back must be borne out by a second model.
+"""
+
+import math
+import re
+import statistics
 import time
+from collections import deque
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import soundfile
@@ -11,16 +18,20 @@ import soxr
 
 from frontdesk import models
 from frontdesk.core.events import Transcript
-from frontdesk.core.meaning import Act, Asking, Context
+from frontdesk.core.meaning import Asking, Context
 from frontdesk.core.practice import Practice
+from frontdesk.core.understanding import Grammar
 from frontdesk.errors import InputError
-from frontdesk.hearing.whisper import RATE, Samples, Whisper
+from frontdesk.hearing.question import Question
+from frontdesk.hearing.second_look import borne_out, flattened
+from frontdesk.hearing.whisper import RATE, Encoded, Reading, Samples, Whisper
 from frontdesk.settings.recogniser import RecogniserSettings
 
-if TYPE_CHECKING:
-    from frontdesk.core.understanding import Grammar
-
 LONGEST_SECONDS = 20
+EXACTING = (Asking.CODE, Asking.PHONE, Asking.CONFIRM)  # where a stutter or a slip could not be told from the truth
+CONFIDENT = -0.5
+HINT_MARGIN = 6.0  # how much less likely than the plain reading a hinted one may be, as a log
+LOYALTY = 4.0  # log odds for the likeliest language, on a clip of a second or less
 
 
 def read_audio(path: Path | str) -> Samples:
@@ -38,34 +49,94 @@ def read_audio(path: Path | str) -> Samples:
 
 
 class Recogniser:
+    """`grammars` has the languages to be served. Given the practice, it listens out for its services and people."""
+
     def __init__(
-        self, settings: RecogniserSettings, grammars: Mapping[str, "Grammar"], practice: Practice | None = None
+        self, settings: RecogniserSettings, grammars: Mapping[str, Grammar], practice: Practice | None = None
     ) -> None:
         self._grammars = grammars
+        self._practice = practice
         self._first, self._second = (Whisper(name, settings) for name in models.whisper_names(settings, grammars))
-        self._milliseconds = 0
-        self._first.encode(np.zeros(1, np.float32), 10)
+        for whisper in (self._first, self._second):
+            if not whisper.multilingual and set(grammars) != {"en"}:
+                raise InputError(f"recogniser: {whisper.name} knows English only, not {', '.join(grammars)}.")
+        self._first.read(self._first.encode_quickly(np.zeros(0, np.float32)), "en", most_tokens=1)  # warms up
+        self._seconds: deque[float] = deque(maxlen=100)
 
     @property
     def figures(self) -> Mapping[str, object]:
-        return {"model": self._first.name, "device": self._first.device, "last_ms": self._milliseconds}
+        seconds = list(self._seconds)
+        return {
+            "model": self._first.name,
+            "second_model": self._second.name,
+            "device": self._first.device,
+            "median_ms": round(1000 * statistics.median(seconds)) if seconds else None,
+        }
 
     def transcribe(
         self, samples: Samples, context: Context, languages: tuple[str, ...], final: bool = True
     ) -> Transcript:
+        """Blocks. Sound beyond LONGEST_SECONDS is not heard. A caption (not `final`) gets one quick reading."""
         began = time.monotonic()
         samples = samples[: LONGEST_SECONDS * RATE]
-        window, tokens = max(10, len(samples) // RATE + 3), 12 + 8 * len(samples) // RATE
-        encoded = self._first.encode(samples, window)
-        language = languages[int(np.argmax(self._first.languages(encoded, languages))) if languages[1:] else 0]
-        reading = self._first.read(encoded, language, tokens)
-        text = reading.text if reading.no_speech < 0.6 else ""
-        sure = True
-        if final and context.asking is Asking.CONFIRM and self._is_yes(text, context, language):
-            second = self._second.read(self._second.encode(samples, window), language, tokens)
-            sure = self._is_yes(second.text, context, language)
-        self._milliseconds = round(1000 * (time.monotonic() - began))
-        return Transcript(text, language if languages[1:] else None, sure)
+        if not samples.any():
+            return Transcript("")
+        quickly = not final or context.asking not in EXACTING
+        encoded = self._first.encode_quickly(samples) if quickly else self._first.encode(samples)
+        language = self._language(samples, encoded, languages)
+        question = Question(context, language, self._grammars[language], self._practice)
+        reading = _read(self._first, samples, encoded, question)
+        if final and quickly and not _will_do(reading, question, stutters=_stutters(reading.text)):
+            encoded = self._first.encode(samples)
+            reading = _read(self._first, samples, encoded, question)
+        if _is_phantom(reading):
+            text, sure = "", True
+        elif context.asking is Asking.CONFIRM:
+            text = flattened(reading.text, question)
+            sure = not question.affirmed_by(text) or (final and self._bears_out(samples, reading, question))
+        else:
+            text, sure = (self._hinted(samples, encoded, reading, question) if final else reading).text, True
+        if final:
+            self._seconds.append(time.monotonic() - began)
+        return Transcript(text, language if text and len(languages) > 1 else None, sure)
 
-    def _is_yes(self, text: str, context: Context, language: str) -> bool:
-        return Act.YES in self._grammars[language].understand(text, context).acts
+    def _language(self, samples: Samples, encoded: Encoded, languages: tuple[str, ...]) -> str:
+        if len(languages) == 1:
+            return languages[0]
+        chances = self._first.language_chances(encoded, languages)
+        chances[0] *= math.exp(LOYALTY / max(len(samples) / RATE, 1))
+        return languages[int(np.argmax(chances))]
+
+    def _hinted(self, samples: Samples, encoded: Encoded, plain: Reading, question: Question) -> Reading:
+        """A hint can make an answer out of anything, so its reading must be nearly as likely without it."""
+        if not question.hint or _will_do(plain, question):
+            return plain
+        hinted = _read(self._first, samples, encoded, question, question.hint)
+        if not hinted.ended or not question.answered_by(hinted.text):
+            return plain
+        before, after = (self._first.likelihood(encoded, question.language, each) for each in (plain, hinted))
+        return hinted if after > before - HINT_MARGIN or not plain.ended else plain
+
+    def _bears_out(self, samples: Samples, reading: Reading, question: Question) -> bool:
+        second = _read(self._second, samples, self._second.encode(samples), question)
+        return borne_out(question, {self._first: reading, self._second: second})
+
+
+def _read(whisper: Whisper, samples: Samples, encoded: Encoded, question: Question, prompt: str = "") -> Reading:
+    return whisper.read(encoded, question.language, 12 + 8 * len(samples) // RATE, prompt)
+
+
+def _will_do(reading: Reading, question: Question, stutters: bool = False) -> bool:
+    if stutters or not reading.ended or _is_phantom(reading):
+        return False
+    return question.answered_by(reading.text) or (reading.confidence > CONFIDENT and question.places(reading.text))
+
+
+def _stutters(text: str) -> bool:
+    """Whether it starts over: "Ten, ten", "Friday next week Friday next"."""
+    words = re.findall(r"\w+", text.lower())
+    return any(words[start : start + 2] == words[: min(2, len(words) - start)] for start in range(1, len(words)))
+
+
+def _is_phantom(reading: Reading) -> bool:
+    return reading.no_speech > 0.6 or not any(map(str.isalnum, reading.text))

@@ -11,6 +11,6 @@ Model = Annotated[str, Field(min_length=1)]  # a size of Whisper, a repository, 
 
 class RecogniserSettings(Section):
     model: Model = "auto"
-    second_model: Model = "small"  # must bear out a yes
+    second_model: Model = "auto"  # must bear out a yes
     device: Literal["auto", "cpu", "cuda"] = "auto"
     threads: Annotated[int, Field(ge=1, le=64)] | None = None  # absent: one a core, up to four
