@@ -38,6 +38,10 @@ class Lobby:
         standing = self.diary.starting(NOW.replace(hour=0), NOW.replace(year=2030))
         return [f"{booking.slot.start:%d %b %H:%M} {booking.name}" for booking in standing]
 
+    @property
+    def calls(self):
+        return [logged.call for logged in self.diary.calls(False, 10)]
+
     def say(self, *sentences):
         """The reply to the last."""
         return [self._reply_to(self.rehearsal.say, sentence) for sentence in sentences][-1]

@@ -23,6 +23,7 @@ FACT_OF = {
 GIVEN = (*SLOT_FACTS, "name", "phone", "code", "preference")
 STEERING = {Act.PICK, Act.LATER, Act.EARLIER, Act.ANOTHER, Act.IN_A_ROW, Act.FOR_SOMEONE_ELSE}
 NOTICEABLY = timedelta(minutes=30)
+ANY_DATE = date(2000, 1, 2)  # for arithmetic on times of day
 
 
 def has_details(meaning: Meaning) -> bool:
@@ -94,7 +95,7 @@ def _begin(step: Step, task: Task, meaning: Meaning) -> None:
     about_another = task is not Task.MOVE and opened and meaning.days and opened.slot.start.date() not in meaning.days
     if task in (Task.BOOK, Task.CHECK_IN) or about_another:
         visit.opened = None
-    visit.task, visit.done, visit.party, visit.picking, visit.readings = task, None, Party(), False, ()
+    visit.task, visit.done, visit.party, visit.picking, visit.readings = task, None, Party(), None, ()
     if task is Task.BOOK and visit.made and Act.IN_A_ROW in meaning.acts:
         _follow(step, visit.made[-1].end)
 
@@ -117,18 +118,18 @@ def _steer(step: Step, meaning: Meaning) -> None:
     visit = step.visit
     options = visit.question.options if visit.question else ()
     if meaning.wrong or meaning.option is not None:
-        visit.picking = False
+        visit.picking = None
     if Act.PICK in meaning.acts:
-        visit.picking = True
+        visit.picking = "first"
         if visit.question and (refused := visit.question.refused):
             step.forget("days" if refused.time is None else "times")
     chosen = visit.ledger.times.exact if visit.ledger.times else None
     starts = [option.time for option in options if option.time] or ([chosen] if chosen else [])
     if _shifts(meaning) and starts:
         later = Act.LATER in meaning.acts
-        times = Times(earliest=_plus(max(starts), NOTICEABLY)) if later else Times(latest=_before(min(starts)))
+        times = Times(earliest=_shifted(max(starts), NOTICEABLY)) if later else Times(latest=_shifted(min(starts), -NOTICEABLY))
         step.note(times=times, days=Days(options[-1].day, options[-1].day) if options else None)
-        visit.picking = True
+        visit.picking = "first" if later else "last"
 
 
 def _shifts(meaning: Meaning) -> bool:
@@ -137,12 +138,9 @@ def _shifts(meaning: Meaning) -> bool:
 
 def _follow(step: Step, end: datetime) -> None:
     step.note(days=Days(end.date(), end.date()), times=Times(earliest=end.time()))
-    step.visit.picking = True
+    step.visit.picking = "first"
 
 
-def _plus(start: time, change: timedelta) -> time:
-    return max(start, (datetime.combine(date.min, start) + change).time())
-
-
-def _before(start: time) -> time:
-    return min(start, (datetime.combine(date.max, start) - timedelta(minutes=1)).time())
+def _shifted(start: time, by: timedelta) -> time:
+    moved = datetime.combine(ANY_DATE, start) + by
+    return moved.time() if moved.date() == ANY_DATE else start

@@ -6,7 +6,7 @@ from frontdesk.core.phrases import line
 from frontdesk.core.practice import Patience
 from frontdesk.core.visit import staff
 from frontdesk.core.visit.ledger import Ledger
-from frontdesk.core.visit.state import Done, Phase, Staff, Touch, Turn, Visit, just
+from frontdesk.core.visit.state import Phase, Staff, Touch, Turn, Visit, just
 from frontdesk.core.visit.step import Step
 
 WARY_SECONDS = 300
@@ -23,10 +23,13 @@ def addresses_desk(meaning: Meaning) -> bool:
 def admit(step: Step, turn: Turn) -> bool:
     """Whether the turn is part of a visit, which it may itself begin."""
     meaning, world = turn.meaning, step.world
-    if step.visit.phase is Phase.DONE and Act.GREETING in meaning.acts and not step.visit.calling_staff:
+    addressed = addresses_desk(meaning) or isinstance(turn.source, Touch)
+    if step.visit.parted and not addressed:
+        return False
+    greeted_anew = step.visit.phase is Phase.DONE and Act.GREETING in meaning.acts and not step.visit.calling_staff
+    if step.visit.parted or greeted_anew:
         end(step, "next visitor")  # who must not inherit a name or an open booking
     if step.visit.id is None:
-        addressed = addresses_desk(meaning) or isinstance(turn.source, Touch)
         unprompted = world.seconds >= step.visit.wary_until and not meaning.acts & IDLE_REMARKS
         urgent = Act.EMERGENCY in meaning.acts
         if not urgent and (not (addressed or unprompted) or world.diary.notices().paused):
@@ -53,12 +56,12 @@ def end(step: Step, reason: str) -> None:
 def say_goodbye(step: Step, turn: Turn) -> None:
     visit = step.visit
     step.tell(*([line("nothing_changed")] if visit.task else []), line("goodbye"))
-    if isinstance(turn.source, Touch) or not (visit.made or visit.calling_staff):
+    if isinstance(turn.source, Touch) or not visit.made:
         end(step, "goodbye")
         return
     # The code stays up a little longer, to be noted or scanned, but it opens nothing for the next person.
     step.drop_task()
-    visit.ledger, visit.opened, visit.done = Ledger(), None, Done()
+    visit.ledger, visit.opened, visit.help, visit.parted = Ledger(), None, None, True
     step.interject()
 
 
@@ -76,7 +79,8 @@ def give_time(step: Step) -> None:
 
 def seconds_left(visit: Visit, patience: Patience, seconds: float) -> float | None:
     """Until the visit ends by itself; None while it will not."""
-    if visit.id is None or visit.writing or (visit.help and visit.help.staff is Staff.CALLED):
+    awaiting_staff = visit.help and visit.help.staff is Staff.CALLED and seconds - visit.help.since < patience.staff_seconds
+    if visit.id is None or visit.writing or awaiting_staff:
         return None
     # With nothing under way there is nothing to lose, and a name on the screen to clear.
     brief = visit.phase is Phase.DONE or not visit.engaged

@@ -82,7 +82,7 @@ def find(step: Step) -> Slot | None:
         step.say(line("nothing_then"))
         _offer_instead(step, among, days, times)
     elif visit.picking:
-        _offer(step, free[:1])
+        _offer(step, list(among.free(days, times))[-1:] if day and visit.picking == "last" else free[:1])
     elif day:
         _ask_time(step, day, free if visit.ledger.times or visit.ledger.preference else [])
     else:

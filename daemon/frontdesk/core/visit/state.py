@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
+from typing import Literal
 
 from frontdesk.core.bookings import Book, Booking, Call, Move, Slot, Write
 from frontdesk.core.meaning import Act, Asking, Meaning, Option, Task
@@ -133,11 +134,12 @@ class Visit:
     misses: int = 0  # turns in a row that got nowhere
     active_at: float = 0
     nudged: bool = False
+    parted: bool = False  # the visitor has said goodbye, and only their code is still shown
 
     task: Task | None = None
     ledger: Ledger = field(default_factory=Ledger)
     party: Party = field(default_factory=Party)
-    picking: bool = False  # the visitor has left the slot to the desk
+    picking: Literal["first", "last"] | None = None  # of the slots that suit, where that is left to the desk
     choosy: bool = False  # the visitor wants to choose the practitioner
     readings: tuple[date, ...] = ()  # of a day that could be either
     opened: Booking | None = None  # made in this visit, or opened with its code

@@ -64,7 +64,7 @@ class Step:
 
     def drop_task(self) -> None:
         visit = self.visit
-        visit.task, visit.offer, visit.party, visit.picking, visit.done = None, None, Party(), False, Done()
+        visit.task, visit.offer, visit.party, visit.picking, visit.done = None, None, Party(), None, Done()
         self.forget(*SLOT_FACTS, "code")
 
     def audit(self, kind: str, **fields: object) -> None:

@@ -14,6 +14,7 @@ from frontdesk.core.wishes import Days, Times
 from frontdesk.core.world import World
 
 PAGE = 10
+MOST_TOOLS = 6
 DIGIT_ROWS = ("123", "456", "789", "0")
 KEY, DELETE, ENTER = "key:", "delete", "enter"
 NEXT_PAGE, LAST_PAGE, MORE_TIME = "page:next", "page:last", "more_time"
@@ -47,9 +48,9 @@ def tools(visit: Visit, world: World) -> list[Button]:
     others = [code for code in world.practice.languages if code != visit.language]
     languages = [Button(f"language:{code}", world.phrases[code]("language"), Meaning(language=code)) for code in others]
     if visit.id is None:
-        return [_act(Act.PERSON), *languages]
+        return [_act(Act.PERSON), *languages[:MOST_TOOLS - 1]]
     more_time = Button(MORE_TIME, line("button_more_time"))
-    return [_act(Act.PERSON), _act(Act.REPEAT), more_time, _act(Act.GOODBYE), *languages[:2]]
+    return [_act(Act.PERSON), _act(Act.REPEAT), more_time, _act(Act.GOODBYE), *languages][:MOST_TOOLS]
 
 
 def keys(visit: Visit, world: World) -> list[list[Button]]:
