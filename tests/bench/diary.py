@@ -82,13 +82,12 @@ def crashing(sections, folder):
             eventually(lambda: dashboard.heard("event")[-1]["id"] == diary.published(), "the last event")
             written, events = {booking.id for booking in diary.bookings()}, dashboard.heard("event")
             announced, ids = {e["booking"]["id"] for e in events}, list(dict.fromkeys(e["id"] for e in events))
-            print(
-                f"  {KILLS} kills, {RESTARTS} broker restarts: {len(written)} bookings, {len(events) - len(ids)} repeats"
-            )
+            print(f"  {KILLS} kills, {RESTARTS} broker restarts: {len(written)} bookings")
             report("acknowledged bookings not in the diary", len(acknowledged - written), 0)
             report("bookings that reached no subscriber", len(written - announced), 0)
             report("events without their booking", len(announced - written), 0)
             report("events out of order", sum(a != b for a, b in zip(ids, sorted(ids), strict=True)), 0)
+            report("events repeated", len(events) - len(ids), "any")
             report("overlaps", overlaps(diary), 0)
 
 
@@ -114,24 +113,25 @@ def timed(action):
 
 
 def at_scale(sections, folder):
-    with mosquitto(folder) as server, Dashboard(server) as dashboard:
-        with opened(sections | {"mqtt": {"url": server.url}}, folder) as diary:
-            fill(diary)
-            print(f"  with {BOOKINGS} bookings, the next three weeks full:")
-            desk, chance = Availability(diary.practice, diary, NOW), random.Random(1)
-            days = [NOW.date() + timedelta(days=chance.randrange(60)) for _ in range(200)]
-            searches = [timed(lambda day=day: list(desk.free("cleaning", Days(day, day), ANY_TIME))) for day in days]
-            report_times("a day's free slots", searches, 10)
-            report_times("the first free slot", [timed(lambda: first_free(diary, "cleaning")) for _ in days], 10)
-            with closing(Broker(diary.settings, diary)) as broker:
-                broker.start()
-                report("agenda", f"{len(dashboard.latest('agenda'))} bookings", "bounded")
-                commits, delays = publishing(diary, dashboard, broker.flush)
-                report_times("a commit", commits, 10)
-                report_times("commit to subscriber, from the kiosk", delays, 50)
-                report_times(
-                    "commit to subscriber, found by polling", publishing(diary, dashboard, lambda: None)[1], 50
-                )
+    with (
+        mosquitto(folder) as server,
+        Dashboard(server) as dashboard,
+        opened(sections | {"mqtt": {"url": server.url}}, folder) as diary,
+    ):
+        fill(diary)
+        print(f"  with {BOOKINGS} bookings, the next three weeks full:")
+        desk, chance = Availability(diary.practice, diary, NOW), random.Random(1)
+        days = [NOW.date() + timedelta(days=chance.randrange(60)) for _ in range(200)]
+        searches = [timed(lambda day=day: list(desk.free("cleaning", Days(day, day), ANY_TIME))) for day in days]
+        report_times("a day's free slots", searches, 10)
+        report_times("the first free slot", [timed(lambda: first_free(diary, "cleaning")) for _ in days], 10)
+        with closing(Broker(diary.settings, diary)) as broker:
+            broker.start()
+            report("agenda", f"{len(dashboard.latest('agenda'))} bookings", "bounded")
+            commits, delays = publishing(diary, dashboard, broker.flush)
+            report_times("a commit", commits, 10)
+            report_times("commit to subscriber, from the kiosk", delays, 50)
+            report_times("commit to subscriber, found by polling", publishing(diary, dashboard, lambda: None)[1], 50)
 
 
 def publishing(diary, dashboard, flush):

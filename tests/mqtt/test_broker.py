@@ -18,7 +18,7 @@ def test_a_late_wall_display_sees_the_truth_and_no_personal_details(connect, dia
     diary.commit("arrive", Arrive(booking), {})
     broker = connect()
     broker.publish_state({"ready": True, "state": "IDLE", "asking": None})
-    broker.publish_health({"diary": {"fault": None}})
+    broker.publish_health({"ok": True})
     staff.latest("health")
     with Dashboard(server, "display", websockets=True) as display:
         assert [(b["initials"], b["status"]) for b in display.latest("agenda")] == [("Z.M.", "arrived")]
@@ -122,7 +122,7 @@ def test_home_assistant_can_read_each_entity(connect, diary, server):
 
     broker = connect(home_assistant=True)
     broker.publish_state({"state": "IDLE"})
-    broker.publish_health({"speaker": {"fault": None}})
+    broker.publish_health({"ok": True})
     with Dashboard(server, "homeassistant") as home:
         quiet = {
             "State": "IDLE",
@@ -134,7 +134,7 @@ def test_home_assistant_can_read_each_entity(connect, diary, server):
         eventually(lambda: entities() == quiet, "a quiet desk")
         diary.commit("arrive", Arrive(book(diary, 5, "10:30")), {})
         diary.call_staff(Call("call", Reason.PERSON))
-        broker.publish_health({"speaker": {"fault": "unplugged"}})
+        broker.publish_health({"ok": False})
         busy = {
             "Next appointment": "2026-03-05T10:30:00+00:00",
             "People waiting": "1",

@@ -39,12 +39,12 @@ class Postgres:
         self._stack.close()
 
     def new_database(self):
-        """The URL of an empty one, for an owner with no special rights."""
+        """The URL of an empty one, for a user with no special rights. It is a schema, which is far quicker to make."""
         name = f"diary{next(self._numbers)}"
         with self._connect() as connection:
-            connection.execute(f"CREATE ROLE {name} LOGIN")
-            connection.execute(f"CREATE DATABASE {name} OWNER {name}")
-        return f"postgresql://{name}@127.0.0.1:{self.port}/{name}"
+            connection.execute(f"CREATE ROLE {name} LOGIN; CREATE SCHEMA AUTHORIZATION {name}")
+            connection.execute(f"GRANT CREATE ON DATABASE postgres TO {name}")
+        return f"postgresql://{name}@127.0.0.1:{self.port}/postgres"
 
     @contextmanager
     def hung(self):

@@ -35,7 +35,7 @@ def test_the_example_loads_and_so_does_all_that_it_comments_out(load):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_by_windows_is_the_same(load, encoding):
-    assert load(SMALL.replace("\n", "\r\n"), encoding) == load(SMALL)
+    assert load(SMALL.replace("\n", "\r\n").replace("Dr ", "Dr\xa0"), encoding) == load(SMALL)
 
 
 def test_it_means_what_a_person_meant(load, tmp_path):
@@ -110,6 +110,7 @@ practice:
         ("practice: [", "line 1"),
         ("practice:\n\tname: x", "not tabs"),
         ("practice: {name: Café}", "not UTF-8"),
+        ("practice:\n  name:\xa0Cafe".encode().decode("cp1252"), "no-break space"),
         ("practice: &a [*a]", "too deeply"),
         (
             "a: &a [1]\n"

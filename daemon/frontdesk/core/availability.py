@@ -42,6 +42,12 @@ class _Taken:
         passed = bisect_right(edges, start)
         return passed % 2 == 1 or (passed < len(edges) and edges[passed] < end)
 
+    def has_room(self, who: str, start: float, end: float, length: float) -> bool:
+        """Whether the period holds a gap of this length."""
+        edges = self._edges[who]
+        gaps = (start, *edges[bisect_right(edges, start) : bisect_right(edges, end)])
+        return any(not self.overlaps(who, opens, opens + length) for opens in gaps if opens + length <= end)
+
 
 @dataclass(frozen=True)
 class Availability:
@@ -68,9 +74,9 @@ class Availability:
                 continue
             if day >= read_until:  # most searches end on their first day, and long ones still take few reads
                 taken, read_until, stretch = self._taken(day, stretch), day + stretch, min(2 * stretch, LONGEST_READ)
-            for start in self._grid[day.weekday()]:
-                if start in times and isinstance(slot := self._slot(found, day, start, team, taken), Slot):
-                    yield slot
+            if self._has_room(found, day, team, taken):
+                slots = (self._slot(found, day, at, team, taken) for at in self._grid[day.weekday()] if at in times)
+                yield from (slot for slot in slots if isinstance(slot, Slot))
 
     def day_refusal(self, service: str | None, day: date, practitioner: str | None = None) -> Refusal | None:
         """Why nothing at all can be had that day. No service means any."""
@@ -159,6 +165,14 @@ class Availability:
                     return Slot(start, service.name, person.name)
                 refusal = Refusal.TAKEN
         return refusal
+
+    def _has_room(self, service: Service, day: date, team: Sequence[Practitioner], taken: _Taken) -> bool:
+        """A quick way past a full day."""
+        for period in self.practice.hours[day.weekday()]:
+            opens, shuts = (datetime.combine(day, at, self.practice.timezone).timestamp() for at in period)
+            if any(taken.has_room(person.name, opens, shuts, 60 * service.minutes) for person in team):
+                return True
+        return False
 
     def _taken(self, first: date, stretch: timedelta = DAY) -> _Taken:
         start = datetime.combine(first, time.min, self.practice.timezone)

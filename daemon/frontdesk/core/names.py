@@ -28,14 +28,14 @@ _RESPELLINGS = [
         (r"c(?=[eiy])|z", "s"),
         (r"qu", "kw"),
         (r"[cq]", "k"),
-        (r"g(?=[eiy])", "j"),
+        (r"j", "g"),
         (r"(?<=.)h", ""),
         (r"(?<=[aeo])w", "u"),
         (r"(?<=.)y", "i"),
         (r"(?<=iel)le$", "E"),  # Danielle is not Daniel
         (r"^([^aeiou]*[aeiou])([^aeiou])e(s?)$", r"\1E\2\3"),  # a silent e lengthens the vowel before it
         (r"([aeiou][^aeiou]+)e$", r"\1"),
-        (r"([^aeiou])\1+", r"\1"),
+        (r"([^aeou])\1+", r"\1"),
     )
 ]
 _VOWELS = re.compile(r"[aeiouE]+")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import and_, delete, or_, select, update
+from sqlalchemy import delete, select, update
 
 from frontdesk.core.names import plain, same_person
 from frontdesk.diary.diary import Diary
@@ -45,8 +45,8 @@ def _erase(transaction: Transaction, name: str, found: Traces) -> None:
     run = transaction.connection.execute
     # A visit may have booked for somebody else too, and that write is still to be accounted for.
     visits = select(audit.c.visit).where(audit.c.booking.in_(found.bookings))
-    of_their_visits = and_(audit.c.booking.is_(None), audit.c.visit.in_(visits))
-    run(delete(audit).where(or_(audit.c.booking.in_(found.bookings), of_their_visits)))
+    run(delete(audit).where(audit.c.booking.is_(None), audit.c.visit.in_(visits)))
+    run(delete(audit).where(audit.c.booking.in_(found.bookings)))
     subjects = [*(f"booking:{number}" for number in found.bookings), *(f"call:{key}" for key in found.calls)]
     run(delete(outbox).where(outbox.c.subject.in_(subjects)))
     run(delete(bookings).where(bookings.c.id.in_(found.bookings)))

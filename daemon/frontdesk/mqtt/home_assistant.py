@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from frontdesk.diary.records import Json
 from frontdesk.settings.schema import Settings
 
-_FAULTS = "value_json.values() | select('mapping') | selectattr('fault', 'defined') | selectattr('fault') | list"
-
 # Name, platform, topic, template, and any more of its configuration.
 ENTITIES: tuple[tuple[str, str, str, str, Json], ...] = (
     ("State", "sensor", "state", "value_json.state", {"icon": "mdi:account-voice"}),
@@ -23,7 +21,7 @@ ENTITIES: tuple[tuple[str, str, str, str, Json], ...] = (
         "Health",
         "binary_sensor",
         "health",
-        f"'ON' if {_FAULTS} else 'OFF'",
+        "'OFF' if value_json.ok else 'ON'",
         {"device_class": "problem", "entity_category": "diagnostic"},
     ),
 )

@@ -69,7 +69,9 @@ def _read(path: Path, mistakes: list[Mistake]) -> object:
         if isinstance(node, yaml.SequenceNode):
             return [plain(item, (*key, index)) for index, item in enumerate(node.value)]
         if not isinstance(node, yaml.MappingNode):
-            return None if node.tag.endswith(":null") else node.value
+            if ":\xa0" in node.value and not node.style:
+                mistakes.append((key, "has a no-break space after a colon: type a plain space there"))
+            return None if node.tag.endswith(":null") else node.value.replace("\xa0", " ")
         section = {}
         for name_node, value in node.value:
             name = str(plain(name_node, key))
