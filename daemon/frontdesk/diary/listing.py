@@ -43,8 +43,8 @@ def day_sheet(practice: Practice, day: date, bookings: Sequence[Booking], blocks
 def record_line(record: AuditRecord) -> str:
     fields = (f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in record.fields.items())
     about = f"booking={record.booking} " if record.booking else ""
-    visit = (record.visit or "")[:8]
-    return f"{record.at:%Y-%m-%d %H:%M:%S}  {record.kiosk}  {visit:8}  {record.kind:12}  {about}{' '.join(fields)}"
+    visit = record.visit or "-"
+    return f"{record.at:%Y-%m-%d %H:%M:%S}  {record.kiosk}  {visit:16}  {record.kind:12}  {about}{' '.join(fields)}"
 
 
 def account(record: AuditRecord) -> str:

@@ -1,6 +1,7 @@
 """Finds and reads the settings file, and reports all of its mistakes at once."""
 
 import os
+from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import count
 from pathlib import Path
@@ -60,33 +61,13 @@ def state_dir(path: Path | None) -> Path:
 
 
 def _read(path: Path, mistakes: list[Mistake]) -> object:
-    """Every scalar stays text until its setting says what it is: to YAML, `no` is false and `12:30` is 750."""
-    values = count()
-
-    def plain(node: yaml.Node, key: Key) -> object:
-        if next(values) > MOST_VALUES:
-            raise InputError(f"{path} holds more than {MOST_VALUES} values.")
-        if isinstance(node, yaml.SequenceNode):
-            return [plain(item, (*key, index)) for index, item in enumerate(node.value)]
-        if not isinstance(node, yaml.MappingNode):
-            if ":\xa0" in node.value and not node.style:
-                mistakes.append((key, "has a no-break space after a colon: type a plain space there"))
-            return None if node.tag.endswith(":null") else node.value.replace("\xa0", " ")
-        section = {}
-        for name_node, value in node.value:
-            name = str(plain(name_node, key))
-            if name in section:
-                mistakes.append(((*key, name), f"is given twice, again on line {name_node.start_mark.line + 1}"))
-            section[name] = plain(value, (*key, name))
-        return section
-
     try:
         with path.open("rb") as file:
             content = file.read(LARGEST_FILE + 1)
         if len(content) > LARGEST_FILE:
             raise InputError(f"{path} is larger than {LARGEST_FILE} bytes.")
         root = yaml.compose(content, yaml.SafeLoader)
-        return root and plain(root, ())
+        return root and _plain(root, (), mistakes, count())
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     except yaml.MarkedYAMLError as error:
@@ -97,6 +78,25 @@ def _read(path: Path, mistakes: list[Mistake]) -> object:
         raise InputError(f"{path} is not UTF-8 text: save it again with that encoding.") from None
     except RecursionError:
         raise InputError(f"{path} is nested too deeply.") from None
+
+
+def _plain(node: yaml.Node, key: Key, mistakes: list[Mistake], values: Iterator[int]) -> object:
+    """Every scalar stays text until its setting says what it is: to YAML, `no` is false and `12:30` is 750."""
+    if next(values) > MOST_VALUES:
+        raise InputError(f"The settings hold more than {MOST_VALUES} values.")
+    if isinstance(node, yaml.ScalarNode):
+        if ":\xa0" in node.value and not node.style:
+            mistakes.append((key, "has a no-break space after a colon: type a plain space there"))
+        return None if node.tag.endswith(":null") else node.value.replace("\xa0", " ")
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(item, (*key, index), mistakes, values) for index, item in enumerate(node.value)]
+    section = {}
+    for name_node, value in node.value:
+        name = str(_plain(name_node, key, mistakes, values))
+        if name in section:
+            mistakes.append(((*key, name), f"is given twice, again on line {name_node.start_mark.line + 1}"))
+        section[name] = _plain(value, (*key, name), mistakes, values)
+    return section
 
 
 def _mistake(error: ErrorDetails) -> Mistake:
