@@ -1,4 +1,4 @@
-"""Decides whether a yes is unqualified. Every word must be accounted for, so that a wording nobody foresaw is no yes."""
+"""Decides whether a yes is unqualified. Every word must be accounted for, so an unforeseen wording is no yes."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -14,6 +14,7 @@ _HARMLESS = frozenset(
         "approval",
         "filler",
         "request",
+        "subject",
         "please",
         "thanks",
         "goodbye",
@@ -58,12 +59,23 @@ def _sentences(phrases: Sequence[Phrase]) -> Iterator[Sequence[Phrase]]:
 
 
 def _accounted_for(sentence: Sequence[Phrase]) -> bool:
-    """A sentence may agree, and then ask for information. A question mark alone is not enough: it may end a request."""
+    """A sentence may agree, and then ask for information."""
     opening = next((index for index, phrase in enumerate(sentence) if phrase.has("question")), len(sentence))
+    if opening == len(sentence) and _is_bare_question(sentence):
+        opening = 0
     statement, question = sentence[:opening], sentence[opening:]
     if question and statement and statement[-1].has("but"):  # "yes, but where is it?"
         statement = statement[:-1]
     return all(map(_fits_a_yes, statement)) and (not question or _is_unrelated(question))
+
+
+def _is_bare_question(sentence: Sequence[Phrase]) -> bool:
+    """One with no opening words, such as "Wheelchair access?". "In the summer?" and "Can you...?" may ask for a change."""
+    return (
+        sentence[-1].has("query")
+        and sentence[0].has("subject", "unknown")
+        and not any(phrase.has("yes", "request") for phrase in sentence)
+    )
 
 
 def _fits_a_yes(phrase: Phrase) -> bool:

@@ -50,7 +50,10 @@ class Names:
     def find(self, text: str, words: Sequence[Word], phrases: Sequence[Phrase], context: Context) -> list[Found]:
         """The names introduced as such. Failing those, any that stand alone, if asked for or like the one read back."""
         asked = context.asking is Asking.NAME
-        found = [name for phrase in phrases if (name := self._introduced(text, words, phrase, asked))]
+        booking = any(phrase.has("book") for phrase in phrases)
+        # "For Tom Morgan" names the patient, but not in "what is the number for Harbour Dental?".
+        cues = (p for p in phrases if booking or asked or not (p.asked and p.slots.get("doubt") == 2))
+        found = [name for cue in cues if (name := self._introduced(text, words, cue, asked))]
         if found or not (asked or (context.asking is Asking.CONFIRM and context.name)):
             return found
         return [bare for bare in self._bare(text, words, phrases) if asked or _resembles(bare.name, context.name or "")]

@@ -83,7 +83,9 @@ class Scanner:
                 here += [Step(word.text, place + 1), *self._terms.steps(words, place)]
                 here += [Step("{position}", s.end, s.value) for s in here if _is_position(s, context)]
             if word and word.text not in PAUSES:
-                here += [Step("*", place + 1), *self._catalogue.steps(words, place, word.text in self.vocabulary)]
+                known = word.text in self.vocabulary
+                here += [Step("*", place + 1), *self._catalogue.steps(words, place, known)]
+                here += [] if known else [Step("{unknown}", place + 1)]
             steps.append(here)
         return steps
 

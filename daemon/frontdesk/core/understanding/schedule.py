@@ -23,6 +23,7 @@ _TIME_SLOTS = (_CLOCK_SLOTS, {"opens"})
 _BOUNDS = {"since", "after", "before", "until", "except"}
 _GLUE = frozenset({"filler", "at", "pause", "day", "time", "part", "preference"})
 _SEPARATORS = frozenset({"no", "correction", "or", "and", "to", "but", "not", "refusal", "change", "move", "bound"})
+_CORRECTIONS = frozenset({"no", "correction", "change", "move"})
 _EITHER_HALF = range(6, 10)  # hours that are sensible both morning and evening
 
 
@@ -77,7 +78,7 @@ def wanted_times(phrases: Sequence[Phrase], context: Context) -> Times | None:
     wanted: Times | None = None
     before: _Draft | None = None
     for draft in _firm(_drafts(phrases, ("time", "part"), _TIME_SLOTS, skip_negated=True)):
-        if before and before.slots.keys() & _CLOCK_SLOTS and not draft.gap & _SEPARATORS and _is_part(draft):
+        if before and before.slots.keys() & _CLOCK_SLOTS and not draft.gap & _CORRECTIONS and _is_part(draft):
             continue  # a passing "morning" does not undo a time on the clock
         if before and draft.slots.get("hour") in _EITHER_HALF and "opens" not in draft.slots:
             draft.slots |= {key: before.slots[key] for key in ("opens", "closes") if key in before.slots}
@@ -129,7 +130,7 @@ def _inherit(draft: _Draft, before: _Draft) -> None:
 
 def _link(before: _Draft, draft: _Draft) -> str:
     """How a value stands to the one before it."""
-    if draft.gap & {"no", "correction", "change", "move"}:
+    if draft.gap & _CORRECTIONS:
         return "instead"
     if draft.slots.keys() & _BOUNDS:
         return "within"

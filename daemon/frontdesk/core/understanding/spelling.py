@@ -58,7 +58,7 @@ class Spelling:
         named = words[max(phrase.start - 1, 0)].text
         if named in PAUSES:
             named = words[max(phrase.start - 2, 0)].text
-        order = sorted(reversed(range(len(parts))), key=lambda index: likeness(parts[index], named) < _ALIKE)
+        order = sorted(range(len(parts))[::-1], key=lambda index: likeness(parts[index], named) < _ALIKE)
         swaps = [(letter, letter * 2)] if "double" in phrase.slots else self._swaps_for(letter)
         for index in order:
             part = parts[index].lower()
