@@ -1,0 +1,92 @@
+"""`frontdesk judge`: may the talking model say this?"""
+
+import datetime as dt
+from functools import cache
+
+import typer
+from pydantic import BaseModel, ConfigDict
+
+from frontdesk import languages
+from frontdesk.cli import lines, options
+from frontdesk.core.facts import Facts
+from frontdesk.core.judge import Fault, Gate, Judge
+from frontdesk.core.meaning import Option, Task
+from frontdesk.errors import InputError
+from frontdesk.settings.file import load_settings
+
+app = typer.Typer()
+
+REASONS = {
+    None: "the facts bear out all that it claims",
+    Fault.FALSE_WRITE: "it tells of a write that has not been made",
+    Fault.FALSE_SLOT: "the facts do not bear out what it says of a day or a time",
+    Fault.FALSE_FIGURE: "it gives a price, a code or some other figure",
+    Fault.FALSE_STAFF: "nobody is known to be coming",
+    Fault.UNVOUCHED: "it states something that the facts do not cover",
+    Fault.OFF_SUBJECT: "it has words that do not belong at the desk",
+    Fault.OTHER_LANGUAGE: "it is not in the visit's language",
+    Fault.REPEATING: "it repeats a sentence or the greeting",
+    Fault.RAMBLING: "a sentence is too long",
+}
+
+
+class Offer(BaseModel):
+    date: dt.date
+    time: dt.time | None = None
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="ignore")
+
+    text: str
+    now: dt.datetime | None = None
+    language: str | None = None
+    offer: Offer | None = None  # the only slot known to be free
+    written: bool = False  # it has been booked
+    screen: tuple[str, ...] = ()  # the operator frame's sentences
+
+
+@app.command()
+def judge(config: options.Config = None, state_dir: options.StateDir = None, json: options.Json = False) -> None:
+    """Tell whether the talking model may say each line."""
+    practice = load_settings(config).practice
+
+    @cache
+    def judge_of(language: str) -> Judge:
+        if language not in languages.available():
+            raise InputError(f"language: {language!r} is not one of {', '.join(languages.available())}")
+        return Judge(languages.load(language), practice)
+
+    def respond(request: Request) -> dict[str, object]:
+        language = request.language or practice.languages[0]
+        now = request.now or dt.datetime.now(practice.timezone)
+        now = now.astimezone(practice.timezone) if now.tzinfo else now.replace(tzinfo=practice.timezone)
+        return _verdict(judge_of(language), request.text, _facts(request, now, language))
+
+    def for_a_person(text: str) -> str:
+        verdict = respond(Request(text=text))
+        return f"{'Allowed' if verdict['allowed'] else 'Refused'}: {verdict['reason']}."
+
+    if json:
+        lines.serve_json(Request, respond)
+    else:
+        lines.serve_text(for_a_person)
+
+
+def _facts(request: Request, now: dt.datetime, language: str) -> Facts:
+    offer = request.offer and Option(request.offer.date, request.offer.time)
+    if request.written:
+        return Facts(now, language, request.screen, committed=(Task.BOOK, offer or Option(dt.date.min)))
+    return Facts(now, language, request.screen, free=(offer,) if offer else ())
+
+
+def _verdict(judge: Judge, text: str, facts: Facts) -> dict[str, object]:
+    gate = Gate(judge, facts)
+    gate.feed(text, last=True)
+    return {
+        "allowed": gate.fault is None,
+        "reason": REASONS[gate.fault],
+        "fault": gate.fault,
+        "cleared": " ".join(gate.sentences),
+        "owed": facts.lines[judge.conveyed(gate.sentences, facts.lines, facts) :],
+    }
