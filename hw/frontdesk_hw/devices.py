@@ -1,15 +1,13 @@
 """Keeps the microphone and the speaker open, through unplugging and restarts of PipeWire."""
 
-import time
 from threading import Event, Thread
 
-from frontdesk_hw.graph import NoPipeWireError, nodes
+from frontdesk_hw.graph import Node, NoPipeWireError, nodes
 from frontdesk_hw.microphone import Microphone
 from frontdesk_hw.playback import Playback
 from frontdesk_hw.streams import Input, Output, Stream
 
-STALLED = 1.0  # seconds without a callback; a device that vanishes raises nothing
-LOOK_EVERY = 0.25
+LOOK_EVERY = 0.25  # seconds
 
 
 class Devices:
@@ -43,7 +41,7 @@ class Devices:
     def _tend(self) -> None:
         # Both are closed before either is opened: PortAudio looks for PipeWire afresh only when nothing is open.
         for stream in self._streams:
-            if stream.is_open and time.monotonic() - stream.last_callback > STALLED:
+            if stream.is_open and stream.has_stalled():
                 stream.part.report(f"the {stream.role} '{stream.part.node}' has stopped")
                 stream.close()
         for stream, channels in self._streams.items():
@@ -56,12 +54,11 @@ class Devices:
                     stream.close()
 
     @staticmethod
-    def _find(stream: Stream, channels: int) -> str:
+    def _find(stream: Stream, channels: int) -> Node:
         wanted = stream.part.node
         for node in nodes():
             if node.kind == stream.kind and (node.name == wanted if wanted else node.default):
                 if node.channels < channels:
                     raise OSError(f"the {stream.role} '{node.name}' has {node.channels} of {channels} channels")
-                stream.part.node = node.name
-                return node.name
+                return node
         raise OSError(f"the {stream.role} '{wanted}' is not plugged in" if wanted else f"there is no {stream.role}")

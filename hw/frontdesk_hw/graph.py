@@ -19,6 +19,7 @@ class Node:
     kind: Kind
     channels: int
     default: bool
+    virtual: bool
 
 
 def nodes() -> list[Node]:
@@ -37,6 +38,7 @@ def nodes() -> list[Node]:
             kind=kind,
             channels=info["n-output-ports" if kind == "source" else "n-input-ports"],
             default=defaults.get(f"default.audio.{kind}") == {"name": props["node.name"]},
+            virtual=props["media.class"].endswith("/Virtual"),
         )
         for item in objects
         if (info := item.get("info")) and "node.name" in (props := info.get("props") or {})

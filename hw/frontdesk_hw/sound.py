@@ -10,6 +10,7 @@ Samples = NDArray[np.float32]
 
 MICROPHONE_RATE = 16000
 HOP = 256  # samples in a block from the microphone: 16 ms
+STEP = HOP / MICROPHONE_RATE
 SPEAKER_RATE = 48000
 
 

@@ -5,18 +5,19 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from threading import Event
 from typing import Any
 
 import numpy as np
 import pyaudio
 
-from frontdesk_hw.graph import Kind
+from frontdesk_hw.graph import Kind, Node
 from frontdesk_hw.microphone import Microphone
 from frontdesk_hw.playback import Playback
 from frontdesk_hw.sound import HOP, MICROPHONE_RATE, SPEAKER_RATE, Block, SampleClock
 
-SPEAKER_BLOCK = 512
+SPEAKER_BLOCK = 768  # 16 ms
 PROOF = 8  # callbacks; the first few only fill a buffer, and come even when nothing is linked
 
 
@@ -32,13 +33,12 @@ def environment(**values: str) -> Iterator[None]:
         os.environ.update(before)
 
 
-# ALSA and JACK print a complaint for every device that PortAudio probes. `abs` is a C function that does no harm.
+@cache
 def hush_libraries() -> None:
-    ignore = ctypes.CDLL(None).abs
-    ctypes.CDLL("libasound.so.2").snd_lib_error_set_handler(ignore)
-    portaudio = ctypes.CDLL("libportaudio.so.2")
-    if hasattr(portaudio, "jack_set_error_function"):
-        portaudio.jack_set_error_function(ignore)
+    """ALSA, JACK and PortAudio complain on C's `stderr`, the last with no switch. Python's own is left as it is."""
+    libc = ctypes.CDLL(None)
+    libc.fopen.restype = ctypes.c_void_p
+    ctypes.c_void_p.in_dll(libc, "stderr").value = libc.fopen(os.fsencode(os.devnull), b"we")
 
 
 class Stream:
@@ -49,8 +49,8 @@ class Stream:
 
     def __init__(self, part: Microphone | Playback, rate: int, **options: object) -> None:
         self.part = part
-        self.last_callback = 0.0
-        self._callbacks = 0
+        self._callbacks = self._callbacks_seen = 0
+        self._idle_looks = 0
         self._flowing = Event()
         self._clock = SampleClock(rate)
         self._options = {"rate": rate, "format": pyaudio.paFloat32, **options}
@@ -61,17 +61,24 @@ class Stream:
     def is_open(self) -> bool:
         return self._stream is not None
 
-    def open(self, node: str) -> None:
+    def has_stalled(self) -> bool:
+        """A device that vanishes raises nothing. Looks are counted, not seconds: a busy process delays both alike."""
+        self._idle_looks = self._idle_looks + 1 if self._callbacks == self._callbacks_seen else 0
+        self._callbacks_seen = self._callbacks
+        return self._idle_looks >= 3
+
+    def open(self, node: Node) -> None:
         hush_libraries()
+        self.part.node = node.name
         # Left to itself, PipeWire mixes an array down and replaces a lost device with another.
         props = f"node.name=frontdesk-{self.role} node.dont-reconnect=true stream.dont-remix={self.kind == 'source'}"
-        with environment(PIPEWIRE_NODE=node, PIPEWIRE_PROPS=props.lower(), JACK_NO_START_SERVER="1"):
+        with environment(PIPEWIRE_NODE=node.name, PIPEWIRE_PROPS=props.lower(), JACK_NO_START_SERVER="1"):
             self._audio = pyaudio.PyAudio()
             names = [self._audio.get_device_info_by_index(i)["name"] for i in range(self._audio.get_device_count())]
             if "pipewire" not in names:
                 raise OSError("ALSA cannot reach PipeWire; is pipewire-alsa installed?")
             self._clock.slipped()
-            self._callbacks = 0
+            self._callbacks = self._callbacks_seen = 0
             self._flowing.clear()
             self._stream = self._audio.open(
                 **self._options,
@@ -82,7 +89,7 @@ class Stream:
             )
             self._stream.start_stream()
         if not self._flowing.wait(1):
-            raise OSError(f"the {self.role} '{node}' does not start")
+            raise OSError(f"the {self.role} '{node.name}' does not start")
 
     def close(self) -> None:
         if self._audio:
@@ -90,7 +97,6 @@ class Stream:
         self._audio = self._stream = None
 
     def _callback(self, data: bytes, count: int, _times: object, status: int) -> tuple[bytes | None, int]:
-        self.last_callback = time.monotonic()
         self._callbacks += 1
         if self._callbacks == PROOF:
             self._flowing.set()
@@ -98,7 +104,7 @@ class Stream:
             self.part.dropouts += 1
             self._clock.slipped()
         index = self._clock.count
-        return self._exchange(data, count, index, self._clock.advance(count, self.last_callback)), pyaudio.paContinue
+        return self._exchange(data, count, index, self._clock.advance(count, time.monotonic())), pyaudio.paContinue
 
     def _exchange(self, data: bytes, count: int, index: int, at: float) -> bytes | None:
         raise NotImplementedError
@@ -110,6 +116,10 @@ class Input(Stream):
 
     def __init__(self, microphone: Microphone, channels: int) -> None:
         super().__init__(microphone, MICROPHONE_RATE, input=True, channels=channels, frames_per_buffer=HOP)
+
+    def open(self, node: Node) -> None:
+        self.part.virtual = node.virtual
+        super().open(node)
 
     def _exchange(self, data: bytes, count: int, index: int, at: float) -> None:
         self.part.deliver(Block(np.frombuffer(data, np.float32).reshape(count, -1), index, at))

@@ -106,7 +106,7 @@ class PrivatePipeWire(Tape):
         return Said(moments[0], moments[-1] + STEP / RATE)
 
     def _keep_recording(self, descriptor):
-        with open(descriptor, "rb") as pipe:
+        with os.fdopen(descriptor, "rb") as pipe:
             self.record(pipe)
 
     def _spawn(self, *command, **options):

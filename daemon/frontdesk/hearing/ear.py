@@ -1,6 +1,6 @@
 """Runs the signal path on a thread of its own, between the devices and the loop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from queue import SimpleQueue
 from threading import Thread
@@ -26,6 +26,14 @@ class Ear:
         self._on_sound = on_sound
         self._work: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._thread = Thread(target=self._listen, name="ear", daemon=True)
+
+    @property
+    def fault(self) -> str | None:
+        return None if self._thread.is_alive() else "the ear is not running"
+
+    @property
+    def figures(self) -> Mapping[str, object]:
+        return self._path.figures
 
     def start(self) -> None:
         self._devices.microphone.on_block = lambda block: self._work.put(partial(self._hear, block))

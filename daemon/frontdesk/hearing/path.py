@@ -1,51 +1,91 @@
-"""From the microphone's samples to cleaned sound and events, with no thread, device or clock."""
+"""From the microphone's samples to cleaned sound and events, with no thread, device or clock.
+
+Echo is cancelled in each channel, the channels become one beam, what may be left of the echo is turned down,
+and the detector judges the rest.
+"""
 
 from collections import deque
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from frontdesk.core.events import Captured, Event, Span, VoiceStarted, VoiceStopped
+from frontdesk.core.events import Captured, Event, Span
+from frontdesk.hearing.detector import Background, Detector
 from frontdesk.hearing.silero import Silero
 from frontdesk.settings.audio import AudioSettings
-from frontdesk_hw.sound import HOP, MICROPHONE_RATE, Block, Samples
+from frontdesk_hw.array import Beam, Compass
+from frontdesk_hw.echo import Echo
+from frontdesk_hw.sound import HOP, STEP, Block, Samples
+from frontdesk_hw.spectra import BAND_OF, BANDS, Analysis, Powers, Spectrum, Synthesis, band_powers
 
-STEP = HOP / MICROPHONE_RATE
+REMEMBERED = 40.0  # seconds
+LEAD_IN, TAIL = 0.25, 0.15
+BEFORE, AFTER = 5, 8  # hops that a clip keeps around sound from the visitor's side
+NO_ECHO: Powers = np.zeros(BANDS)
+
+
+class Heard(NamedTuple):
+    at: float
+    sound: Samples
+    ahead: bool
 
 
 class SignalPath:
     def __init__(self, settings: AudioSettings) -> None:
-        self._silero = Silero()
-        self._ring: deque[tuple[float, Samples]] = deque(maxlen=round(40 / STEP))
-        self._levels: deque[float] = deque(maxlen=120)
-        self._speaking = False
-        self._peak = self._first = self._last = self._likely = 0.0
+        self._channels = list(settings.use)
+        self._echo = Echo(len(self._channels), settings.cancel_echo)
+        self._analyse, self._synthesise = Analysis(len(self._channels)), Synthesis()
+        aim = settings.geometry, settings.direction, settings.elevation
+        self._array = (Beam(*aim), Compass(*aim, settings.width)) if settings.geometry else None
+        self._direction: int | None = None
+        self._background, self._silero, self._detector = Background(), Silero(), Detector()
+        self._ring: deque[Heard] = deque(maxlen=round(REMEMBERED / STEP))
+
+    @property
+    def figures(self) -> Mapping[str, object]:
+        reference = self._echo.reference
+        return {
+            "noise_db": round(10 * np.log10(self._background.powers.sum() + 1e-12)),
+            "echo_delay_ms": round(1000 * reference.delay) if reference.found else None,
+            "clock_drift_ppm": round(1e6 * reference.drift) if reference.found else None,
+            "voice_direction": self._direction,
+        }
 
     def played(self, block: Block) -> None:
-        pass
+        self._echo.reference.played(block)
 
     def hear(self, block: Block) -> tuple[Samples, list[Event]]:
-        sound, end = block.samples[:, 0], block.at + STEP
-        self._ring.append((block.at, sound))
-        level, speech = float(sound.std()), self._silero.hear(sound)
-        self._levels.append(level)
-        loud = level > max(3 * min(self._levels), 0.001, self._peak * 0.03)
-        self._peak = max(self._peak * 0.99, level if self._speaking else 0)
-        if loud:
-            if block.at - self._last > 0.05:
-                self._first = block.at
-            self._last = end
-        if speech > 0.3:
-            self._likely = end
-        events: list[Event] = []
-        if not self._speaking and loud and speech > 0.3:
-            self._speaking = True
-            events.append(VoiceStarted(max(self._first, block.at - 0.2)))
-        elif self._speaking and (end - self._last > 0.075 or end - self._likely > 0.2):
-            self._speaking = False
-            events.append(VoiceStopped(min(self._last, self._likely)))
-            self._first = end
-        return sound, [*events, Captured(end)]
+        """Takes one hop, and gives back the hop before it."""
+        samples = block.samples[:, self._channels]
+        if echoing := self._echo.is_possible(block.at):
+            samples = self._echo.cancel(Block(samples, block.index, block.at))
+        spectra = self._analyse(samples)
+        spectrum = self._array[0](spectra) if self._array else spectra[:, 0]
+        powers, noise, echo = band_powers(spectrum), self._background.powers, NO_ECHO
+        if echoing:
+            echo = self._echo.left_in(powers, noise)
+            spectrum = spectrum * np.sqrt(np.maximum(1 - echo / (powers + 1e-12), 0))[BAND_OF]
+        if echo.sum() <= noise.sum():
+            self._background.learn(powers, self._detector.speaking)
+        sound = self._synthesise(spectrum)
+        speech = self._silero.hear(sound)
+        ahead = self._locate(*self._array, spectra, noise + echo, speech) if self._array else True
+        self._ring.append(Heard(block.at - STEP, sound, ahead))
+        return sound, [*self._detector.step(block.at, powers, noise, echo, speech, ahead), Captured(block.at)]
 
     def clip(self, span: Span) -> Samples:
-        hops = [sound for at, sound in self._ring.copy() if span.start - 0.25 <= at < span.end + 0.15]
-        return np.concatenate([np.zeros(0, np.float32), *hops])
+        """Safe on any thread. Speech from elsewhere is silenced wherever the visitor is not speaking too."""
+        hops = [hop for hop in self._ring.copy() if span.start - LEAD_IN <= hop.at < span.end + TAIL]
+        if not hops:
+            return np.zeros(0, np.float32)
+        near_visitor = np.convolve([hop.ahead for hop in hops], np.ones(BEFORE + 1 + AFTER))[BEFORE:-AFTER] > 0
+        return np.concatenate([hop.sound for hop in hops]) * np.repeat(near_visitor, HOP)
+
+    def _locate(self, beam: Beam, compass: Compass, spectra: Spectrum, floor: Powers, speech: float) -> bool:
+        compass.hear(spectra, floor)
+        if speech > 0.7:
+            self._direction = compass.degrees
+        if not (compass.is_ahead or self._detector.speaking):
+            beam.avoid(spectra)
+        return compass.is_ahead
