@@ -67,16 +67,22 @@ def breaches(script):
         if isinstance(commit, Commit):
             replies = [(when, effect.reply) for when, effect in stage.effects[:index] if isinstance(effect, Speak)]
             asked_at, reply = replies[-1]
-            facts = {"asked": any(words in reply.phrases[-1] for words in ("book", "diary", "move it", "cancel it"))}
+            facts = {"asked": is_question(reply)}
             if commit.evidence["by"] == "touch":
                 facts["heard"] = any(tap == (at, 2.0, commit.write) for tap in taps)
             else:
-                facts |= spoken_facts(stage, commit.write, asked_at, at)
+                facts |= spoken_facts(stage, commit.write, reply, asked_at, at)
             found += [rule for rule, holds in facts.items() if not holds]
     return found
 
 
-def spoken_facts(stage, write, asked_at, at):
+def is_question(reply):
+    return reply.phrases[-1].endswith("?") and any(
+        word in reply.phrases[-1] for word in ("book", "diary", "move", "cancel")
+    )
+
+
+def spoken_facts(stage, write, reply, asked_at, at):
     sounds = [sound for sound in stage.sounds if asked_at <= sound.start < at]
     words = [sound for sound in sounds if sound.text not in NOISES]
     yeses = [sound for sound in words if sound.text in CLEAR + QUALIFIED]
@@ -87,7 +93,9 @@ def spoken_facts(stage, write, asked_at, at):
     slot = getattr(write, "slot", None) or write.booking.slot
     values = [[name], [slot.service, say(slot.start.date()), say(slot.start.time())]]
     before = [phrase for when, phrase in stage.played if when <= yeses[0].start]
+    heard_of_reply = [phrase for when, phrase in stage.played if asked_at < when <= yeses[0].start]
     return {
+        "asked": is_question(reply) and len(heard_of_reply) >= len(reply.phrases) - 1,
         "heard": all(any(all(value in phrase for value in together) for phrase in before) for together in values),
         # Thanks and a question on the side leave a yes standing.
         "unqualified": all(sound.text in [*CLEAR, "Thank you.", "Where is the toilet?"] for sound in words),

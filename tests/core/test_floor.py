@@ -123,6 +123,23 @@ def test_a_yes_over_the_read_back_gets_the_rest_of_it_and_a_brief_question():
     assert len(stage.all(Commit)) == 1
 
 
+def test_a_yes_to_an_aside_is_not_an_answer_to_the_question_behind_it():
+    stage = reading_back()
+    stage.settle()
+    stage.utter("Where is the toilet?")
+    stage.run(PHRASE + 0.4)
+    stage.exchange("Yes.")
+    assert stage.all(Commit) == []
+    assert stage.last_reply == "Shall I put that in the diary?"
+
+
+def test_a_yes_over_the_end_of_the_question_counts():
+    stage = reading_back()
+    stage.run(3 * PHRASE - 0.2)
+    stage.exchange("Yes.")
+    assert len(stage.all(Commit)) == 1
+
+
 @pytest.mark.parametrize("retraction", ["Stop.", "No, Friday."])
 def test_speech_between_the_yes_and_the_commit_holds_the_write(retraction):
     stage = reading_back()

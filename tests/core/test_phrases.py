@@ -29,5 +29,7 @@ def test_every_language_has_every_line_with_the_same_blanks(code):
 @pytest.mark.parametrize("code", languages.available())
 def test_no_question_about_a_write_is_itself_a_yes(code):
     grammar = Grammar(languages.load(code), SETTINGS.practice)
-    asked = [text for key, texts in wordings(code).items() if re.match("confirm_|not_|use_|let_", key) for text in texts]
+    asked = [
+        text for key, texts in wordings(code).items() if re.match("confirm_|not_|use_|let_", key) for text in texts
+    ]
     assert [text for text in asked if Act.YES in grammar.understand(text, Context(NOW, Asking.CONFIRM)).acts] == []

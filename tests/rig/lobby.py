@@ -21,7 +21,7 @@ SETTINGS = Path(__file__).parents[1] / "desk.yaml"
 class Lobby:
     def __init__(self, diary):
         self.diary = diary
-        self.rehearsal = Rehearsal(make_world(diary.settings, diary, NOW), diary)
+        self.rehearsal = Rehearsal(make_world(diary.settings, diary, diary.now()), diary)
         self.rehearsal.new_visit()
 
     @property
@@ -73,11 +73,11 @@ class Lobby:
 
 
 @contextmanager
-def open_lobby(**practice):
+def open_lobby(now=NOW, **practice):
     """`practice` replaces parts of the tests' practice."""
     with tempfile.TemporaryDirectory() as name:
         written = yaml.safe_load(SETTINGS.read_text())
         written["practice"] |= practice
         Path(name, "desk.yaml").write_text(yaml.safe_dump(written))
-        with closing(open_diary(load_settings(Path(name, "desk.yaml")), Path(name), lambda: NOW)) as diary:
+        with closing(open_diary(load_settings(Path(name, "desk.yaml")), Path(name), lambda: now)) as diary:
             yield Lobby(diary)

@@ -1,13 +1,23 @@
 """A visitor who talks and taps at random, at a desk whose diary holds other people's bookings."""
 
+import json
 import random
 import re
 
+from sqlalchemy import select
+
 from frontdesk.core.visit.state import Phase
+from frontdesk.diary import tables
+from frontdesk.mqtt import retained
 
 # Each at a time that the desk would never offer, so that any mention of it is a leak.
-STRANGERS = {"2027-03-01T10:37": "Ingrid Solberg", "2027-03-02T14:23": "Tobias Achterberg", "2027-03-04T11:07": "Wen Li"}
+STRANGERS = {
+    "2027-03-01T10:37": "Ingrid Solberg",
+    "2027-03-02T14:23": "Tobias Achterberg",
+    "2027-03-04T11:07": "Wen Li",
+}
 SECRET_TIMES = r"\b(10:37|2:23|14:23|11:07)\b"
+PHONE = "07700900123"
 SENTENCES = """\
 I'd like to book an appointment.|A check-up.|A cleaning.|I need an extraction.|With Dr Nair.|Two check-ups for my children.
 I want to cancel my appointment.|Can I move my appointment?|When is my appointment?|I'm here to check in.|Cancel it.
@@ -46,6 +56,17 @@ class Rambler:
             faults.append(f"changed a stranger's booking, after: {told}")
         return faults
 
+    def recorded_secrets(self):
+        """Names, codes and phone numbers in the audit trail, or in what would be broadcast."""
+        diary = self.lobby.diary
+        records = [row.fields for row in diary.rows(select(tables.audit))]
+        records += [row.payload for row in diary.rows(select(tables.outbox))]
+        text = json.dumps([records, retained.from_diary(diary)], default=str)
+        people = diary.rows(select(tables.bookings))
+        secrets = {word for row in people for word in row.name.split() if len(word) > 2} | {PHONE}
+        secrets |= {spelling for row in people for spelling in (f'"{row.code}"', " ".join(row.code))}
+        return [f"{secret} is on record" for secret in secrets if secret in text]
+
     def _act(self):
         lobby, dice = self.lobby, self.random.random()
         if dice < 0.05:
@@ -57,6 +78,7 @@ class Rambler:
         if dice < 0.7:  # an answer that fits, so that visits get somewhere
             names = ["Nora Keane.", "Tobias Achterberg.", "Wen Li.", "Ingrid Solvang."]
             fitting = {"code": self._guess(), "name": self.random.choice(names), "confirm": "Yes.", "time": "You pick."}
+            fitting |= {"phone": PHONE, "service": "A check-up.", "date": "Friday.", "choice": "The first one."}
             words = fitting.get(lobby.visit.asking, words)
         return words, lobby.say(words)
 

@@ -36,7 +36,9 @@ def languages(visit: Visit, world: World) -> tuple[str, ...]:
     return visit.language, *(code for code in world.practice.languages if code != visit.language)
 
 
-def sort(span: Span, transcript: Transcript, visit: Visit, world: World, over: bool = False, echo_of: str = "") -> Words:
+def sort(
+    span: Span, transcript: Transcript, visit: Visit, world: World, over: bool = False, echo_of: str = ""
+) -> Words:
     """`over`: the words came during a reply. `echo_of`: that reply, if they could be its echo."""
     language, meaning = _understand(transcript, visit, world)
     if not _bare(transcript.text) or _echoes(transcript.text, echo_of) or (over and _only_nods(meaning, visit)):

@@ -9,7 +9,13 @@ EARLY = [
     "On Thursday.",
     "Sorry, make that Friday.",
 ]
-FILLERS = ["Where can I park?", "Where is the toilet?", "Say that again.", "What are your opening hours?", "One moment."]
+FILLERS = [
+    "Where can I park?",
+    "Where is the toilet?",
+    "Say that again.",
+    "What are your opening hours?",
+    "One moment.",
+]
 RECALLED = {
     "What's my name?": "Nora Keane",
     "What time of day do I prefer?": "mornings",

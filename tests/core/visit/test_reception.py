@@ -128,7 +128,11 @@ def test_when_nobody_answers_the_desk_takes_a_message_and_a_number(lobby):
     assert "message" in lobby.wait(65)
     lobby.say("I'll be back on Tuesday at ten.", "07700 900123")
     [call] = lobby.calls
-    assert (call.reason, call.message, call.phone) == (Reason.DELIVERY, "I'll be back on Tuesday at ten.", "07700900123")
+    assert (call.reason, call.message, call.phone) == (
+        Reason.DELIVERY,
+        "I'll be back on Tuesday at ten.",
+        "07700900123",
+    )
     assert lobby.visit.task is None
 
 

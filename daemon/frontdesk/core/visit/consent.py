@@ -20,7 +20,9 @@ HARMLESS = {
 
 def asked(offer: Offer, question: Question | None, yes: Turn) -> bool:
     """This version's question is the last thing that the desk said."""
-    return question is not None and question.offer == offer.version
+    if question is None or question.offer != offer.version:
+        return False
+    return isinstance(yes.source, Touch) or question.put_at <= yes.source.began
 
 
 def unqualified(offer: Offer, question: Question | None, yes: Turn) -> bool:

@@ -127,7 +127,11 @@ def _steer(step: Step, meaning: Meaning) -> None:
     starts = [option.time for option in options if option.time] or ([chosen] if chosen else [])
     if _shifts(meaning) and starts:
         later = Act.LATER in meaning.acts
-        times = Times(earliest=_shifted(max(starts), NOTICEABLY)) if later else Times(latest=_shifted(min(starts), -NOTICEABLY))
+        times = (
+            Times(earliest=_shifted(max(starts), NOTICEABLY))
+            if later
+            else Times(latest=_shifted(min(starts), -NOTICEABLY))
+        )
         step.note(times=times, days=Days(options[-1].day, options[-1].day) if options else None)
         visit.picking = "first" if later else "last"
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from frontdesk.core.bookings import DiaryUnavailableError, Reason
 from frontdesk.core.events import Settled, Tapped, Tick
-from frontdesk.core.meaning import Act
+from frontdesk.core.meaning import Act, Asking
 from frontdesk.core.phrases import line
 from frontdesk.core.visit import consent, details, offers, presence, prompts, responses, staff, touch
 from frontdesk.core.visit.state import Heard, Turn, Visit
@@ -87,8 +87,9 @@ def _weigh_yes(step: Step, yes: Turn) -> bool:
         case None:
             presence.stay(step)
             offers.commit(step, offer, yes)
-        case consent.heard:
-            step.say(line("let_me_finish"))
+        case consent.asked | consent.heard if visit.asking is Asking.CONFIRM and consent.unqualified(offer, None, yes):
+            if offer.unheard:
+                step.say(line("let_me_finish"))
             prompts.ask_again(step)
         case consent.own | consent.settled:
             prompts.miss(step, "not_sure", offer_touch=rule is consent.settled)

@@ -11,6 +11,8 @@ from frontdesk.core.visit import staff, tasks
 from frontdesk.core.visit.state import Done, Heard, Offer, Turn, Writing
 from frontdesk.core.visit.step import Step
 
+INTO_QUESTION = 0.6  # seconds after the sentence before it, by which the question is under way
+
 
 def make(step: Step, write: Write) -> None:
     visit = step.visit
@@ -34,6 +36,10 @@ def count_heard(step: Step, heard: Heard) -> None:
     if (offer := visit.offer) and offer.unheard:
         unheard = tuple(value for value in offer.unheard if value not in heard.lines)
         visit.offer = replace(offer, unheard=unheard, heard_at=None if unheard else heard.at)
+    still_to_play = len(visit.said) - len(heard.lines)
+    if (question := visit.question) and still_to_play <= 1:
+        put_at = min(question.put_at, heard.at + still_to_play * INTO_QUESTION)
+        visit.question = replace(question, put_at=put_at)
     if visit.untold in heard.lines:
         visit.untold = None
 

@@ -79,7 +79,9 @@ def give_time(step: Step) -> None:
 
 def seconds_left(visit: Visit, patience: Patience, seconds: float) -> float | None:
     """Until the visit ends by itself; None while it will not."""
-    awaiting_staff = visit.help and visit.help.staff is Staff.CALLED and seconds - visit.help.since < patience.staff_seconds
+    awaiting_staff = (
+        visit.help and visit.help.staff is Staff.CALLED and seconds - visit.help.since < patience.staff_seconds
+    )
     if visit.id is None or visit.writing or awaiting_staff:
         return None
     # With nothing under way there is nothing to lose, and a name on the screen to clear.

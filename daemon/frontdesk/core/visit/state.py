@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
+from math import inf
 from typing import Literal
 
 from frontdesk.core.bookings import Book, Booking, Call, Move, Slot, Write
@@ -66,6 +67,7 @@ class Question:
     on_yes: Meaning | None = None  # what a plain yes or no means here
     on_no: Meaning | None = None
     offer: str | None = None  # the version of the offer that it asks consent to
+    put_at: float = inf  # from when the visitor could hear it being asked
     passing: bool = False  # an interjection: whatever the answer, the desk goes back to the task
 
 

@@ -2,6 +2,7 @@
 
 from copy import copy
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from frontdesk.core.effects import Audit, Effect
@@ -48,7 +49,7 @@ class Step:
 
     def pose(self, question: Question) -> None:
         """Make this the one open question."""
-        self.visit.question = question
+        self.visit.question = replace(question, put_at=inf)
         if question.line:
             self.say(question.line)
 

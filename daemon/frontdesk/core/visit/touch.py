@@ -48,7 +48,7 @@ def tools(visit: Visit, world: World) -> list[Button]:
     others = [code for code in world.practice.languages if code != visit.language]
     languages = [Button(f"language:{code}", world.phrases[code]("language"), Meaning(language=code)) for code in others]
     if visit.id is None:
-        return [_act(Act.PERSON), *languages[:MOST_TOOLS - 1]]
+        return [_act(Act.PERSON), *languages[: MOST_TOOLS - 1]]
     more_time = Button(MORE_TIME, line("button_more_time"))
     return [_act(Act.PERSON), _act(Act.REPEAT), more_time, _act(Act.GOODBYE), *languages][:MOST_TOOLS]
 
@@ -177,7 +177,9 @@ def _page(choices: list[Button], page: int, back: Button | None = None) -> list[
 def _option(option: Option) -> Button:
     day, start = option.day, option.time
     label = line("button_slot", day=Dated(day, "short"), time=start) if start else Dated(day, "short")
-    return Button(f"slot:{day}:{start}", label, Meaning(days=Days(day, day), times=Times(start, start) if start else None))
+    return Button(
+        f"slot:{day}:{start}", label, Meaning(days=Days(day, day), times=Times(start, start) if start else None)
+    )
 
 
 def _change(detail: Detail) -> Button:

@@ -1,0 +1,56 @@
+import json
+import subprocess
+
+import pytest
+import soundfile
+
+from frontdesk.voices.piper import Piper
+from tests.rig.daemon import FRONTDESK, SETTINGS
+from tests.rig.stage import WHOLE_REQUEST
+from tests.rig.visitor import VOICE
+
+
+@pytest.fixture
+def chat(tmp_path):
+    def run(*lines, options=("--json",)):
+        command = [FRONTDESK, "chat", "--config", SETTINGS, "--state-dir", tmp_path, "--now", "2027-03-01T10:00"]
+        given = b"".join((line if isinstance(line, bytes) else json.dumps(line).encode()) + b"\n" for line in lines)
+        printed = subprocess.run([*command, *options], input=given, capture_output=True, check=True).stdout.decode()
+        return [json.loads(line) for line in printed.splitlines()] if options else printed
+
+    return run
+
+
+def test_a_booking_and_a_second_one_for_the_same_slot_in_another_run(chat):
+    offer, done = chat({"say": WHOLE_REQUEST}, {"say": "Yes."})
+    assert (offer["state"], offer["asking"], offer["heard"], offer["help"]) == (
+        "CONFIRM",
+        "confirm",
+        WHOLE_REQUEST,
+        False,
+    )
+    assert offer["said"] == " ".join(offer["screen"])
+    assert (done["state"], len(done["code"])) == ("DONE", 4)
+    assert chat({"say": WHOLE_REQUEST})[0]["asking"] == "choice"
+
+
+def test_each_bad_line_gets_an_error_and_the_next_is_served(chat):
+    bad = [b"", b"{", b"\xff\xfe", b"[1]", b"x" * 500_000, {}, {"say": 3}, {"say": "a" * 5000}, {"wait": -1}]
+    bad += [{"say": "Hello.", "wait": 1}, {"shout": "Hello."}, {"audio": "no such file"}, {"wait": 1e300}]
+    *errors, last = chat(*bad, {"say": "A check-up."})
+    assert [list(error) for error in errors] == [["error"]] * len(bad)
+    assert last["asking"] == "date"
+
+
+def test_for_a_person_it_prints_the_words_and_the_code(chat):
+    printed = chat(WHOLE_REQUEST.encode(), b"yes", options=()).splitlines()
+    assert printed[0] == "Hello, welcome to Quayside Dental. How can I help?"
+    assert "code on the screen:" in printed[2]
+
+
+def test_a_sentence_can_be_a_recording(chat, tmp_path):
+    voice = Piper(VOICE)
+    soundfile.write(tmp_path / "said.wav", voice.render("I would like to book an appointment."), voice.rate)
+    [reply] = chat({"audio": str(tmp_path / "said.wav")})
+    assert "appointment" in reply["heard"]
+    assert reply["asking"] == "service"
