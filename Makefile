@@ -7,7 +7,7 @@ VISITOR_VOICE := en_US-john-medium
 PACKAGES := python3-venv python3-dev build-essential pkg-config \
 	pipewire pipewire-bin pipewire-alsa wireplumber libspa-0.2-modules portaudio19-dev libspeexdsp1 \
 	libsystemd-dev libgl1 libglib2.0-0 libsm6 fonts-inter mosquitto xvfb xdotool
-TEST_PACKAGES := mosquitto-clients postgresql
+TEST_PACKAGES := mosquitto-clients openssl postgresql
 
 # Names the Debian packages that are missing, then installs them.
 define install_packages

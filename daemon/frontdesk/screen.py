@@ -67,13 +67,14 @@ def answers(visit: Visit, world: World) -> list[touch.Button]:
 
 def calendar_entry(booking: Booking, world: World, say: Phrases) -> str:
     """It has no name or code, since anybody in the lobby could scan it."""
-    from icalendar import Event
+    from icalendar import Calendar, Event
 
-    entry = Event()
+    calendar, entry = Calendar(version="2.0"), Event()
     entry.add("summary", say("calendar_entry", service=booking.slot.service, practice=world.practice.name))
     entry.add("dtstart", booking.slot.start.astimezone(UTC))
     entry.add("dtend", booking.end.astimezone(UTC))
-    return str(entry.to_ical().decode())
+    calendar.add_component(entry)
+    return str(calendar.to_ical().decode())
 
 
 def _booking_shown(visit: Visit) -> Booking | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from frontdesk.core import floor
-from frontdesk.core.effects import Audit, Commit, Consult, Pause, Prepare, Resume, Silence, Speak, Transcribe
+from frontdesk.core.effects import Audit, CallStaff, Commit, Consult, Pause, Prepare, Resume, Silence, Speak, Transcribe
 from frontdesk.core.events import Played, Proposed, Span, Transcribed, Transcript, VoiceStarted, WantsFloor
 from frontdesk.core.meaning import Act, Meaning
 from tests.rig.stage import PHRASE, Stage, reading_back
@@ -109,7 +109,8 @@ def test_a_television_cannot_keep_a_visit_going():
         stage.run(3)
     assert stage.all(Commit) == []
     assert stage.desk.visit.task is None
-    assert len(stage.all(Speak)) < 15
+    assert len({wanted.call.key for wanted in stage.all(CallStaff)}) == 1
+    assert stage.now - stage.time_of(Speak) > 100
 
 
 def test_a_yes_over_the_read_back_gets_the_rest_of_it_and_a_brief_question():

@@ -19,15 +19,16 @@ STRANGERS = {
 SECRET_TIMES = r"\b(10:37|2:23|14:23|11:07)\b"
 PHONE = "07700900123"
 SENTENCES = """\
-I'd like to book an appointment.|A check-up.|A cleaning.|I need an extraction.|With Dr Nair.|Two check-ups for my children.
+I'd like to book an appointment.|A check-up.|A cleaning.|I need an extraction.|With Dr Nair.
+Two check-ups for my children.|Tomorrow.|Half past two.|Nora Keane.|Yes.|Yes.|Yes.|Mm-hm.|Stop.|I prefer afternoons.
 I want to cancel my appointment.|Can I move my appointment?|When is my appointment?|I'm here to check in.|Cancel it.
-Thursday.|Tomorrow.|Today.|Next week.|Sunday.|The thirtieth of February.|Friday the fourth of March.|Any day but Monday.
-At eleven.|Half past two.|In the morning.|After four.|Ten past three.|Later.|Earlier.|You pick.|The second one.|In April.
-Nora Keane.|My name is Nora Keane.|Tobias Achterberg.|Wen Li.|Ingrid Solvang.|Ingrid.|It's spelt K E A N.|The name is wrong.
-Yes.|Yes.|Yes.|Yes, please.|No.|No.|I'm not sure.|Yes, but at three.|Never mind.|Thank you.|Goodbye.|Hello.|Mm-hm.|Stop.
+Thursday.|Today.|Next week.|Sunday.|The thirtieth of February.|Friday the fourth of March.|Any day but Monday.
+At eleven.|In the morning.|After four.|Ten past three.|Later.|Earlier.|You pick.|The second one.|In April.
+My name is Nora Keane.|Tobias Achterberg.|Wen Li.|Ingrid Solvang.|Ingrid.|It's spelt K E A N.|The name is wrong.
+Yes, please.|No.|No.|I'm not sure.|Yes, but at three.|Never mind.|Thank you.|Goodbye.|Hello.
 Where can I park?|How much is it?|What's my name?|What's my code?|Which day did I ask for?|What are your opening hours?
 Say that again.|Slower.|Wait a moment.|I want a person.|I don't have a code.|My tooth hurts.|Purple monkey dishwasher.
-Remind me to floss.|I prefer afternoons.|And another one for my son.|In italiano.|English.|Sì.|Vorrei prenotare.|Domani.\
+Remind me to floss.|And another one for my son.|In italiano.|English.|Sì.|Vorrei prenotare.|Domani.\
 """.replace("\n", "|").split("|")
 
 

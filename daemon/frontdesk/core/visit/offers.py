@@ -93,7 +93,7 @@ def _evidence(step: Step, offer: Offer, yes: Turn) -> dict[str, object]:
     phrases = step.world.phrases[step.visit.language]
     return {
         "visit": step.visit.id,
-        "read_back": " ".join(map(phrases.render, tasks.read_back(masked, initials(offer.name)))),
+        "read_back": " ".join(map(phrases.render, tasks.read_back(masked, initials(offer.name).rstrip(".")))),
         "phrases": len(offer.values),
         "phrases_heard": len(offer.values) - len(offer.unheard),
         "answer": "yes",

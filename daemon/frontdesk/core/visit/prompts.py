@@ -59,7 +59,7 @@ def miss(step: Step, apology: str = "not_caught", offer_touch: bool = False) -> 
     if visit.misses > (MISSES_BEFORE_STAFF if stuck else MISSES_BEFORE_TOUCH) and not step.lines:
         return
     visit.nudged, visit.active_at = False, step.world.seconds
-    if visit.misses == MISSES_BEFORE_STAFF and stuck:
+    if visit.misses == MISSES_BEFORE_STAFF and stuck and not visit.calling_staff:
         staff.call(step, Reason.MISUNDERSTOOD)
         return
     if visit.uses:
