@@ -33,7 +33,7 @@ def run(options):
 
 def test_a_booking_is_added_moved_shown_and_cancelled(run):
     added = json.loads(run(*ADD, "2026-03-30T08:00Z", "--json"))
-    assert (added["start"], added["service"], len(added["code"])) == ("2026-03-30T09:00:00+01:00", "check-up", 4)
+    assert (added["start"], added["service"], len(added["code"])) == ("2026-03-30T09:00+01:00", "check-up", 4)
     run("bookings", "move", "1", "--start", "6 March 2026 2:30pm", "--now", "2026-03-05T10:00")
     assert "14:30-15:00  Zoë [b]Meyer" in run("bookings", "day", "tomorrow", "--now", "2026-03-05T10:00")
     run("bookings", "cancel", "1")

@@ -136,7 +136,7 @@ def test_home_assistant_can_read_each_entity(connect, diary, server):
         diary.call_staff(Call("call", Reason.PERSON))
         broker.publish_health({"ok": False})
         busy = {
-            "Next appointment": "2026-03-05T10:30:00+00:00",
+            "Next appointment": "2026-03-05T10:30+00:00",
             "People waiting": "1",
             "Help wanted": "ON",
             "Health": "ON",

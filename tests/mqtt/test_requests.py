@@ -25,7 +25,7 @@ def ask(diary):
 
 
 def test_staff_run_a_booking_from_start_to_end(ask, diary):
-    assert [s["start"] for s in ask("free", service="exam", limit=1)["slots"]] == ["2026-03-05T10:00:00+00:00"]
+    assert [s["start"] for s in ask("free", service="exam", limit=1)["slots"]] == ["2026-03-05T10:00+00:00"]
     booked = ask("book", **BOOKING, notes=["nervous"])["booking"]
     assert ask("book", **BOOKING, notes=["nervous"])["booking"] == booked
     assert ask("book", **BOOKING) == "taken"
@@ -120,7 +120,7 @@ def test_retained_and_huge_requests_are_never_carried_out(connect, diary, staff)
         staff.send("book", json.dumps({"id": number, **BOOKING}) + " " * 100_000)
     assert staff.ask("list", to="2026-03-31")["result"]["bookings"] == []
     assert staff.ask("book", **BOOKING)["result"]["booking"]["code"] == diary.booking(1).code
-    assert staff.ask("book", **BOOKING)["error"]["nearest"][0]["start"] == "2026-03-06T09:30:00+00:00"
+    assert staff.ask("book", **BOOKING)["error"]["nearest"][0]["start"] == "2026-03-06T09:30+00:00"
 
 
 def test_operations_are_off_until_enabled(connect, staff):

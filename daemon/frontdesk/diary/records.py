@@ -38,8 +38,12 @@ class AuditRecord:
     fields: Json
 
 
+def minute(instant: datetime) -> str:
+    return instant.isoformat(timespec="minutes")
+
+
 def slot_json(slot: Slot) -> Json:
-    return {"start": slot.start.isoformat(), "service": slot.service, "practitioner": slot.practitioner}
+    return {"start": minute(slot.start), "service": slot.service, "practitioner": slot.practitioner}
 
 
 def public_booking(booking: Booking) -> Json:
@@ -48,7 +52,7 @@ def public_booking(booking: Booking) -> Json:
         "id": booking.id,
         "revision": booking.revision,
         **slot_json(booking.slot),
-        "end": booking.end.isoformat(),
+        "end": minute(booking.end),
         "status": booking.status.value,
         "initials": initials(booking.name),
     }
@@ -60,7 +64,7 @@ def staff_booking(booking: Booking, with_code: bool = False) -> Json:
 
 
 def public_block(block: Block) -> Json:
-    times = {"start": block.start.isoformat(), "end": block.end.isoformat()}
+    times = {"start": minute(block.start), "end": minute(block.end)}
     return {"id": block.id, "practitioner": block.practitioner, **times}
 
 
