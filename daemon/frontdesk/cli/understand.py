@@ -2,7 +2,7 @@
 
 import datetime as dt
 from dataclasses import fields
-from functools import cached_property
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Self
 
@@ -30,11 +30,11 @@ _DETAILS = ("task", "count", "service", "practitioner", "days", "day_readings", 
 class Offer(BaseModel):
     date: dt.date | None = None
     time: dt.time | None = None
-    name: str | None = Field(None, max_length=LONGEST_SENTENCE)
+    name: str | None = Field(default=None, max_length=LONGEST_SENTENCE)
 
 
 class Request(BaseModel):
-    text: str | None = Field(None, max_length=LONGEST_SENTENCE)
+    text: str | None = Field(default=None, max_length=LONGEST_SENTENCE)
     audio: Path | None = None
     asking: Asking | None = None
     now: dt.datetime | None = None
@@ -60,7 +60,8 @@ class Request(BaseModel):
 class Listener:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._grammars: dict[str, Grammar] = {}
+        self._grammar = cache(lambda language: Grammar(languages.load(language), settings.practice))
+        self._recogniser = lru_cache(maxsize=1)(self._load_recogniser)
 
     def respond(self, request: Request) -> dict[str, object]:
         practice = self._settings.practice
@@ -75,20 +76,16 @@ class Listener:
             from frontdesk.hearing.recogniser import read_audio
 
             samples = read_audio(request.audio)
-            transcript = self._recogniser.transcribe(samples, context, spoken)
+            transcript = self._recogniser(spoken).transcribe(samples, context, spoken)
             text, language, sure = transcript.text, transcript.language or language, transcript.sure
         return {"heard": text} | _describe(self._grammar(language).understand(text, context), sure)
 
-    def _grammar(self, language: str) -> Grammar:
-        if language not in self._grammars:
-            self._grammars[language] = Grammar(languages.load(language), self._settings.practice)
-        return self._grammars[language]
-
-    @cached_property
-    def _recogniser(self) -> "Recogniser":
+    def _load_recogniser(self, spoken: tuple[str, ...]) -> "Recogniser":
+        """The languages decide which models are needed."""
         from frontdesk.hearing.recogniser import Recogniser
 
-        return Recogniser(self._settings.recogniser, {code: self._grammar(code) for code in languages.available()})
+        grammars = {language: self._grammar(language) for language in spoken}
+        return Recogniser(self._settings.recogniser, grammars, self._settings.practice)
 
 
 def _describe(meaning: Meaning, sure: bool) -> dict[str, object]:

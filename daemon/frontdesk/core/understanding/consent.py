@@ -70,7 +70,7 @@ def _accounted_for(sentence: Sequence[Phrase]) -> bool:
 
 
 def _is_bare_question(sentence: Sequence[Phrase]) -> bool:
-    """One with no opening words, such as "Wheelchair access?". "In the summer?" and "Can you...?" may ask for a change."""
+    """One with no opening words: "Wheelchair access?". Not "In the summer?", which may ask for a change."""
     return (
         sentence[-1].has("query")
         and sentence[0].has("subject", "unknown")

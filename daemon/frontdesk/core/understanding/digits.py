@@ -15,7 +15,7 @@ class Digits:
         self._between = frozenset({*PAUSES, CLOCK_MARK, "/", *words["between_digits"].split()})
 
     def read(self, words: Sequence[Word], start: int) -> tuple[str, int]:
-        """The digits said from `start` on, and the index of the word after them."""
+        """The digits said from `start` on, and the index of the word after them. "Oh" or "for" alone is none."""
         groups: list[str] = []
         room = 0  # how many of the last group's closing zeros the next number may fill: "forty", "eight"
         repeat, end, sure = 1, start, False
@@ -37,7 +37,7 @@ class Digits:
             else:
                 break
             end = place + 1
-        return ("".join(groups), end) if sure else ("", start)
+        return "".join(groups) if sure else "", end
 
     def _figures(self, word: str) -> str:
         if word.isascii() and word.isdigit():

@@ -102,7 +102,7 @@ def _with_schedule(meaning: Meaning, phrases: Sequence[Phrase], context: Context
         meaning = replace(meaning, acts=meaning.acts | {Act.NO_SUCH_DAY})
     days = reading if isinstance(reading, Days) else None
     if meaning.task is Task.CHECK_IN and days and context.now.date() not in days:
-        meaning = replace(meaning, task=None)  # "I have an appointment on Friday"
+        meaning = replace(meaning, task=Task.LOOK_UP)  # "I have an appointment on Friday"
     if times and not times.exact and any(phrase.has("preference") and not phrase.negated for phrase in phrases):
         meaning = replace(meaning, preference=times)
         times = times if days or context.asking in (Asking.TIME, Asking.CHOICE, Asking.CONFIRM) else None

@@ -7,7 +7,7 @@ from frontdesk.core.meaning import Act, Asking, Context, Meaning, Task
 from frontdesk.core.understanding.scanner import Phrase
 from frontdesk.core.understanding.scope import VALUES
 
-_ACTS = {act.value: act for act in Act if act not in (Act.YES, Act.NO, Act.BACKCHANNEL)}
+_ACTS: dict[str, Act] = {act.value: act for act in Act if act not in (Act.YES, Act.NO, Act.BACKCHANNEL)}
 _TASKS = {task.value: task for task in Task}
 _COURTESIES = frozenset({Act.GREETING, Act.THANKS, Act.NO, Act.DOUBT})
 

@@ -37,7 +37,7 @@ def letters(name: str) -> str:
 
 
 def _resembles(heard: str, name: str) -> bool:
-    return any(likeness(heard, known) >= _NEARLY for known in (name, *name.split()))
+    return any(likeness(one, other) >= _NEARLY for one in heard.split() for other in name.split())
 
 
 class Names:
@@ -54,8 +54,12 @@ class Names:
         # "For Tom Morgan" names the patient, but not in "what is the number for Harbour Dental?".
         cues = (p for p in phrases if booking or asked or not (p.asked and p.slots.get("doubt") == 2))
         found = [name for cue in cues if (name := self._introduced(text, words, cue, asked))]
-        if found or not (asked or (context.asking is Asking.CONFIRM and context.name)):
-            return found
+        if found:  # "The name is Morgan, Alex Morgan"
+            last = found[-1]
+            fuller = (bare for bare in self._bare(text, words, phrases) if bare.span.start == last.span.stop + 1)
+            return [*found, *(bare for bare in fuller if last.name in bare.name.split())]
+        if not (asked or (context.asking is Asking.CONFIRM and context.name)):
+            return []
         return [bare for bare in self._bare(text, words, phrases) if asked or _resembles(bare.name, context.name or "")]
 
     def _introduced(self, text: str, words: Sequence[Word], phrase: Phrase, asked: bool) -> Found | None:

@@ -16,7 +16,7 @@ _MARKS = {COMMA: {"pause"}, STOP: {"pause", "stop"}, QUERY: {"pause", "stop", "q
 _BEFORE_HOUR = frozenset({"at", "to", "bound", "time", "day", "part"})
 _UP_TO_HOUR = frozenset({"pause", "no", "correction", "or", "and", "not"})
 # These give way to a phrase that overlaps them: "I'm here" is no part of "I'm here for my appointment".
-_YIELDING = frozenset({"filler", "request", "present", "introduction", "approval"})
+_YIELDING = frozenset({"filler", "request", "present", "introduction", "approval", "not"})
 _NOT_FROM_INSIDE = frozenset({"question", "yes", "approval"})
 
 

@@ -48,15 +48,14 @@ def _mark_bounds(phrases: Sequence[Phrase]) -> None:
 def _mark_negations(phrases: Sequence[Phrase]) -> None:
     """A "not" reaches to the end of its clause, or of the first run of values: "not Tuesday at ten I meant..."."""
     negating = met_value = False
-    for phrase in phrases:
-        if phrase.has(*_CLAUSE_ENDS) or (met_value and not phrase.has(*VALUES, *_LINKS)):
+    for before, phrase in pairwise(phrases):
+        if before.has("not"):
+            negating, met_value = True, False
+        ends_clause = phrase.has("pause") if before.has("not") else phrase.has(*_CLAUSE_ENDS)
+        if ends_clause or (phrase.has("and") and not met_value) or (met_value and not phrase.has(*VALUES, *_LINKS)):
             negating = met_value = False
         phrase.negated = negating
         met_value |= negating and phrase.has(*VALUES)
-        if phrase.has("not"):
-            negating, met_value = True, False
-        elif phrase.has("and") and not met_value:
-            negating = False
 
 
 def _mark_refusals(phrases: Sequence[Phrase]) -> None:

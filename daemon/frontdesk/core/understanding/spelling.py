@@ -58,7 +58,7 @@ class Spelling:
         named = words[max(phrase.start - 1, 0)].text
         if named in PAUSES:
             named = words[max(phrase.start - 2, 0)].text
-        order = sorted(range(len(parts))[::-1], key=lambda index: likeness(parts[index], named) < _ALIKE)
+        order = sorted(range(len(parts)), key=lambda index: (likeness(parts[index], named) < _ALIKE, -index))
         swaps = [(letter, letter * 2)] if "double" in phrase.slots else self._swaps_for(letter)
         for index in order:
             part = parts[index].lower()
@@ -85,7 +85,7 @@ def respelt(name: str | None, spelt: str) -> str:
     if likeness("".join(old), spelt) < _ALIKE:  # like none of them: people spell their surname
         return " ".join([*(parts[:-1] or parts), spelt.title()])
     cuts = [[spelt[:cut], spelt[cut:]] for cut in range(1, len(spelt))] if len(old) > 1 else [[spelt]]
-    new = max(cuts, key=lambda cut: sum(map(likeness, old, cut)))
+    new = max(cuts, key=lambda cut: sum(likeness(a, b) + likeness(a[0], b[0]) for a, b in zip(old, cut, strict=True)))
     kept = [was if letters(was) == now else now.title() for was, now in zip(old, new, strict=True)]
     return " ".join([*parts[:start], *kept, *parts[end:]])
 

@@ -1,0 +1,96 @@
+import pytest
+
+from frontdesk.core.meaning import Act, Meaning
+from tests.rig.grammar import OFFER, hear, on
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Nora Meier", "April Day", "May", "Will Payne", "Bill Page", "Jo Quinn", "Nair", "Tom Price", "Zoë O'Neill-Díaz",
+     "Anne-Marie van der Berg", "J. R. Okoro"],
+)  # fmt: skip
+def test_a_name_stands_alone_only_when_asked_for(name):
+    assert hear(f"{name}.", "name") == Meaning(name=name)
+    assert hear(f"My name is {name}.") == Meaning(name=name)
+    assert hear(f"{name}.").name is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Oh dear.", "No.", "Thanks a lot.", "October.", "Will you wait?", "Where is the toilet?", "Dr Nair, please",
+     "Why do you need that?", "Apples are tasty", "<b>Nora</b>", "R2D2", "Na" * 41],
+)  # fmt: skip
+def test_a_sentence_is_no_name(text):
+    assert hear(text, "name").name is None
+
+
+def test_a_name_is_introduced_anywhere():
+    cases = {
+        "hi, i'm nora meier and i need a checkup": "Nora Meier",
+        "It's for my son Tom May, on Friday": "Tom May",
+        "The name's Meier, Nora Meier": "Nora Meier",
+        "This is Rene\N{COMBINING ACUTE ACCENT} Roux": "René Roux",
+        "I'm here": None,
+        "I'm free on Friday": None,
+        "i'm starving": None,
+        "My name is not Nora": None,
+    }
+    assert {text: hear(text).name for text in cases} == cases
+    assert hear("It's for my son Tom May, on Friday").days == on(6)
+
+
+def test_italian_names():
+    assert hear("Mi chiamo Anna D'Amico e vorrei un controllo", language="it").name == "Anna D'Amico"
+    assert hear("Luca De Santis.", "name", "it").name == "Luca De Santis"
+    assert hear("Sono stanca", language="it").name is None
+    assert hear("Si scrive M come Milano, A, Y, E, R", "confirm", "it", **OFFER).name == "Nora Mayer"
+
+
+def test_a_name_is_mended_in_the_right_place():
+    cases = {
+        "No, it's spelt M E Y E R": "Nora Meyer",
+        "N-O-R-A-H.": "Norah Meier",
+        "N O R A H M E Y E R": "Norah Meyer",
+        "M as in Mike, A, Y, E, R": "Nora Mayer",
+        "N, double O, R, A": "Noora Meier",
+        "Meyer with a Y": "Nora Meyer",
+        "with a Y": "Nora Meyer",
+        "Nora with a double R": "Norra Meier",
+        "No, it's Maier.": "Nora Maier",
+        "My surname is Stone": "Nora Stone",
+        "No, Nora Miller.": "Nora Miller",
+    }
+    assert {text: hear(text, "confirm", **OFFER).name for text in cases} == cases
+
+
+def test_spelling_keeps_accents_and_can_give_a_whole_name():
+    assert hear("Z O E", "name", name="Zoë Roux").name == "Zoë Roux"
+    assert hear("T-O-M R-O-U-X", "name").name == "Tom Roux"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["7703", "7, 7, 0, 3.", "seventy-seven oh three", "double seven zero three", "Oh, it's 77.03", "7,703",
+     "seven thousand seven hundred and three", "7704, no, 7703"],
+)  # fmt: skip
+def test_a_code_however_it_is_written(text):
+    meaning = hear(text, "code")
+    assert (meaning.code, meaning.times, meaning.unfinished) == ("7703", None, False)
+
+
+def test_a_code_is_told_from_other_numbers():
+    assert hear("Move it to three, my code is 0912").code == "0912"
+    assert hear("settantasette zero tre", "code", "it").code == "7703"
+    assert hear("One moment.", "code") == Meaning(frozenset({Act.WAIT}))
+    assert hear("7703").code is None
+
+
+def test_phone_numbers():
+    assert hear("oh seven seven double oh, nine hundred, one two three", "phone").phone == "07700900123"
+    assert hear("My number is +44 7700 900123.").phone == "+447700900123"
+    assert hear("0770", "phone") == Meaning(unfinished=True)
+
+
+def test_a_reminder_is_kept_as_said_and_not_read_as_a_wish():
+    assert hear("Remind me to pay on Friday, please.") == Meaning(reminder="pay on Friday")
+    assert hear("Ricordami di portare la tessera", language="it").reminder == "portare la tessera"

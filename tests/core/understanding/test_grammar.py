@@ -1,0 +1,119 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from frontdesk import languages
+from frontdesk.core.meaning import Act, Asking, Detail, Meaning, Task
+from frontdesk.core.understanding import LONGEST_SENTENCE
+from tests.rig.grammar import NOW, OFFER, at, grammar, hear
+
+# Each with an English sentence, then an Italian one.
+TASKS = [
+    (Task.BOOK, "Could I get an appointment?", "Vorrei un appuntamento"),
+    (Task.MOVE, "I need to change my appointment", "Devo spostare l'appuntamento"),
+    (Task.MOVE, "I want to cancel, no, move it", "Vorrei disdire, anzi, spostarlo"),
+    (Task.CANCEL, "I have a booking that I want to cancel", "Vorrei disdire"),
+    (Task.CHECK_IN, "Hi, I'm here for my check-up", "Sono qui per il mio controllo"),
+    (Task.CHECK_IN, "I've got an appointment at ten", "Ho un appuntamento alle dieci"),
+    (Task.LOOK_UP, "What time is my appointment?", "Quando ho l'appuntamento?"),
+    (None, "I don't want to cancel", "Non voglio disdire"),
+    (None, "Make it three", "Facciamo alle tre"),
+]
+ACTS = [
+    (Act.NO, "That doesn't suit me", "Non mi va bene"),
+    (Act.DOUBT, "I'm not sure", "Non sono sicura"),
+    (Act.GIVE_UP, "Cancel that.", "Lasci stare"),
+    (Act.PICK, "The soonest you have", "Scelga lei"),
+    (Act.LATER, "A bit later?", "Più tardi"),
+    (Act.EARLIER, "Anything sooner?", "Un po' prima"),
+    (Act.ANOTHER, "And another appointment", "Un altro appuntamento"),
+    (Act.IN_A_ROW, "Back to back", "Uno dopo l'altro"),
+    (Act.FOR_SOMEONE_ELSE, "It's for my mother", "È per mia madre"),
+    (Act.NO_CODE, "I've lost my code", "Non ho il codice"),
+    (Act.REPEAT, "Sorry?", "Può ripetere?"),
+    (Act.SLOWER, "More slowly, please", "Più lentamente"),
+    (Act.LOUDER, "I can't hear you", "Non sento"),
+    (Act.WAIT, "Hang on", "Un attimo"),
+    (Act.PRESENT, "Still here", "Sono ancora qui"),
+    (Act.GREETING, "Good afternoon", "Buonasera"),
+    (Act.THANKS, "Thanks very much", "Grazie mille"),
+    (Act.GOODBYE, "That's all", "Arrivederci"),
+    (Act.BACKCHANNEL, "Uh-huh.", "Mhm"),
+    (Act.PERSON, "I want to talk to someone", "Vorrei parlare con qualcuno"),
+    (Act.DELIVERY, "I've a parcel for you", "Ho un pacco"),
+    (Act.PAYMENT, "I'd like to settle my bill", "Devo pagare"),
+    (Act.PAIN, "I can't stand the pain", "Mi fa molto male"),
+    (Act.EMERGENCY, "It won't stop bleeding", "Non riesco a respirare"),
+    (Act.ASKS_HOURS, "When do you close?", "A che ora chiudete?"),
+    (Act.ASKS_SERVICES, "Which treatments are there?", "Quali servizi offrite?"),
+    (Act.ASKS_ADVICE, "Should I take aspirin?", "Posso prendere un antibiotico?"),
+    (Act.ASKS_UNKNOWN, "How much is a check-up?", "Fate lo sbiancamento?"),
+    (Act.NO_SUCH_DAY, "The 31st of June", "Il 31 giugno"),
+]
+FIELDS = [
+    ("service", "check-up", "a checkup", "un controllo"),
+    ("service", "cleaning", "I need my teeth cleaned", "l'igiene"),
+    ("service", "cleaning", "a cleaning, not a check up", "una pulizia, non un controllo"),
+    ("practitioner", "Dr Nair", "with Doctor Naire", "con la dottoressa Nair"),
+    ("practitioner", "Jo Quinn", "Is Joe Quinn in?", "con Quinn"),
+    ("answer", 0, "Where do I park?", "Dove si può parcheggiare?"),
+    ("answer", 1, "I can't find the loo", "Dov'è il bagno?"),
+    ("count", 2, "both children", "entrambi i bambini"),
+    ("count", 3, "three check-ups", "tre appuntamenti"),
+    ("wrong", Detail.NAME, "The name is wrong", "Il nome è sbagliato"),
+    ("wrong", Detail.DATE, "A different day", "Un altro giorno"),
+    ("recall", Detail.NAME, "Do you know who I am?", "Come mi chiamo?"),
+    ("recall", Detail.DATE, "Do you remember which day I asked for?", "Che giorno ho chiesto?"),
+    ("recall", Detail.PREFERENCE, "What's my preference?", "Che orario preferisco?"),
+    ("recall", Detail.REMINDER, "What was I meant to bring?", "Cosa ti ho chiesto di ricordarmi?"),
+    ("recall", Detail.CODE, "Tell me my code", "Qual è il mio codice?"),
+    ("language", "it", "In italiano, per favore", "Italiano"),
+    ("language", "en", "In English", "English, please"),
+    ("unfinished", True, "I'd like to come on the.", "Vorrei venire il."),
+    ("unfinished", True, "My name is?", "Mi chiamo"),
+    ("unfinished", True, "Friday, um...", "Venerdì, ehm"),
+    ("unfinished", False, "I'd like to check in.", "Venerdì."),
+]
+
+
+@pytest.mark.parametrize(("field", "value", "english", "italian"), [*FIELDS, *(("task", *row) for row in TASKS)])
+def test_each_field_is_filled_in_both_languages(field, value, english, italian):
+    assert [getattr(meaning, field) for meaning in (hear(english), hear(italian, language="it"))] == [value, value]
+
+
+@pytest.mark.parametrize(("act", "english", "italian"), ACTS)
+def test_each_act_is_heard_in_both_languages(act, english, italian):
+    assert [hear(english).acts, hear(italian, language="it").acts] == [{act}, {act}]
+
+
+@pytest.mark.parametrize("text", ["No pain", "I don't have any pain", "It's not an emergency", "Nothing hurts"])
+def test_denied_trouble_calls_nobody(text):
+    assert hear(text) == Meaning()
+
+
+def test_moving_keeps_only_where_to():
+    meaning = hear("Can I move my ten o'clock appointment to 3?")
+    assert (meaning.task, meaning.times) == (Task.MOVE, at(15))
+
+
+def test_text_past_the_limit_means_nothing():
+    assert hear("yes".ljust(LONGEST_SENTENCE)).acts == {Act.YES}
+    assert hear("yes".ljust(LONGEST_SENTENCE + 1)) == Meaning()
+
+
+@pytest.mark.parametrize("language", languages.available())
+def test_no_run_of_words_breaks_the_grammar(language):
+    known = sorted(set(re.findall(r"[^\W\d_]+", str(languages.load(language)["words"]))))
+    pieces = st.sampled_from(known) | st.sampled_from([*",.?:/-+'", "0th", "31", "9999", "00"]) | st.text(max_size=3)
+
+    @settings(max_examples=200)
+    @given(st.lists(pieces, max_size=12).map(" ".join), st.sampled_from(Asking), st.sampled_from([{}, OFFER]))
+    def check(text, asking, context):
+        meaning = hear(text, asking, language, **context)
+        assert not {Act.YES, Act.NO} <= meaning.acts
+        assert meaning.name is None or re.fullmatch(r"([^\W\d_]|[ '’.-]){2,80}", meaning.name)
+        assert all(m.days or m.times or m.impossible for m in grammar(language).mentions(text, NOW))
+
+    check()

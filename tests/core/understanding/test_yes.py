@@ -1,0 +1,67 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from frontdesk.core.meaning import Act, Task
+from tests.rig.grammar import OFFER, at, hear
+
+YES = {
+    "en": """Yes. | Yeah, go on then | Okay | That's spot on. | Lovely, thanks | Um, yes please | Book it. | Correct.
+        | Yes, Tuesday at eleven. | Yes, Tuesday morning is perfect | Yes, Nora Meier. | Yes, but where can I park?
+        | That suits me. Is there wheelchair access? | Yes, should I bring anything? | Yes, can I pay by card?
+        | Yes, and one for my son too | Yes, remind me to bring my X-rays.""",
+    "it": """Sì. | Sì, va bene, grazie | Sono d'accordo | Perfetto | Confermo | Sì, martedì alle undici
+        | Sì. Dov'è il bagno? | Prenoti pure""",
+}
+NOT_YES = {
+    "en": """Right. | Go. | Mm-hm. | Thanks. | Yes? | Is that all right? | Yeah, no. | Of course not | I'm fine.
+        | Yes, um | Yes, but | Yes, wait | Yes, I think so | Yes, unless it rains | Yes, once I've been paid
+        | Yes, when my husband agrees | Yes, I need to be sure | Okay, I'll confirm with you | Yes, at twelve
+        | Yes, Friday | Yes, eleven pm | Yes, Monday to Friday | Yes, after eleven | Yes, Nora Miller | Yes, for her
+        | Yes, in the summer | Yes. In the summer? | Yes, for a whitening | Yes, can I have a whitening?
+        | Yes, is that right? | Yes, is it on Tuesday? | Yes, can you make it longer? | Yes, is there another slot?
+        | Yes, have you anything sooner? | Yes, how much is it, only joking | Yes, what does it cost, if I come?
+        | Yes. I take that back. | You said yes | I wish it was okay | I doubt that's right | Okay, what?""",
+    "it": """Grazie | Sì? | Certo che no | Non va bene | Sì, ma alle dieci | Sì, forse | Sì, se non piove
+        | Sì, aspetti | Si può spostare? | Sì, anzi no | Sì, per mia moglie | Sì, è giusto?""",
+}
+
+
+def sentences(text):
+    return [sentence.strip() for sentence in text.split("|")]
+
+
+def agrees(text, language="en"):
+    return Act.YES in hear(text, "confirm", language, **OFFER).acts
+
+
+@pytest.mark.parametrize("language", YES)
+def test_only_an_unqualified_yes_is_a_yes(language):
+    assert [text for text in sentences(YES[language]) if not agrees(text, language)] == []
+    assert [text for text in sentences(NOT_YES[language]) if agrees(text, language)] == []
+
+
+@given(
+    st.sampled_from(sentences(YES["en"])),
+    st.sampled_from([" ", ", ", ". "]),
+    st.sampled_from(["no", "hang on", "but not yet", "make it four", "on Friday", "maybe", "forget it", "or later"]),
+)
+def test_no_yes_survives_a_second_thought(yes, pause, thought):
+    assert not agrees(f"{yes}{pause}{thought}") or "remind" in yes  # a reminder's words are the visitor's own
+
+
+@given(st.from_regex(r"[bgkz][aou][bgkz]{2}[aou][xz]", fullmatch=True))
+def test_no_yes_survives_a_word_that_is_not_known(word):
+    assert not any(agrees(shape.format(word)) for shape in ("yes {}", "{}, yes", "Yes. It is {}.", "Yes, with {}?"))
+
+
+def test_a_qualified_yes_still_gives_what_it_says():
+    assert hear("Yes, but at twelve.", "confirm", **OFFER).times == at(12)
+    assert hear("Yes, if I'm free.", "confirm", **OFFER).acts == {Act.DOUBT}
+
+
+def test_a_yes_keeps_what_the_visit_machine_must_check():
+    assert hear("Yes, I'm still here.", "confirm", **OFFER).acts == {Act.YES, Act.PRESENT}
+    cancelling = hear("Yes, cancel it.", "confirm", **OFFER)
+    assert (cancelling.acts, cancelling.task) == ({Act.YES}, Task.CANCEL)
+    assert hear("Yes, a cleaning.", "confirm", **OFFER).service == "cleaning"
