@@ -45,7 +45,7 @@ def set_up(*options):
     ("settings", "languages", "first"),
     [
         ({"device": "cpu"}, ["en"], "base.en"),
-        ({"device": "cpu"}, ["en", "it"], "base"),
+        ({"device": "cpu"}, ["en", "it"], "small"),
         ({"device": "cuda"}, ["en"], "large-v3-turbo"),
         ({"device": "cuda", "model": "medium"}, ["it"], "medium"),
     ],
@@ -55,9 +55,9 @@ def test_the_model_suits_the_machine_and_the_languages(settings, languages, firs
 
 
 def test_a_voice_that_cannot_be_had_gets_its_stand_in_and_a_second_run_asks_for_nothing(hub):
-    assert "with an accent" in set_up("--language", "it")
+    assert "it: espeak-ng" in set_up("--language", "it")
     hub.asked.clear()
-    assert "with an accent" in set_up("--language", "it")
+    assert "it: espeak-ng" in set_up("--language", "it")
     assert not hub.asked
 
     hub.lacks = "nothing"

@@ -33,20 +33,29 @@ def uses_gpu(settings: RecogniserSettings) -> bool:
 
 def whisper_names(settings: RecogniserSettings, languages: Iterable[str]) -> tuple[str, str]:
     """The model that transcribes, and the one that takes a second look."""
-    suffix = ".en" if set(languages) == {"en"} else ""
-    first = "large-v3-turbo" if uses_gpu(settings) else f"base{suffix}"
+    if set(languages) == {"en"}:
+        first, second, second_on_gpu = "base.en", "small.en", "small.en"
+    else:  # base is too weak in other languages to go first
+        first, second, second_on_gpu = "small", "base", "small"
+    if uses_gpu(settings):
+        first, second = "large-v3-turbo", second_on_gpu
     return (
         first if settings.model == "auto" else settings.model,
-        f"small{suffix}" if settings.second_model == "auto" else settings.second_model,
+        second if settings.second_model == "auto" else settings.second_model,
     )
 
 
-def voice_names(settings: VoiceSettings, language: str) -> list[str]:
-    """The voice for a language, followed by its stand-in if it has one."""
+def voice_names(settings: VoiceSettings, language: str) -> tuple[str, str | None]:
+    """Piper's voice for a language, and the voice of espeak-ng's that may stand in for it."""
     if language in settings.piper:
-        return [settings.piper[language]]
+        return settings.piper[language], None
     speech = language_files.load(language)["speech"]
-    return [speech[key] for key in ("voice", "stand_in") if key in speech]
+    return speech["voice"], speech.get("stand_in")
+
+
+def threads() -> int:
+    """For one model on the CPU. Models this small gain little from more."""
+    return min(len(os.sched_getaffinity(0)), 4)
 
 
 def cache() -> Path:

@@ -8,14 +8,15 @@ from frontdesk.core.effects import Reply
 from frontdesk.errors import InputError
 from frontdesk.settings.voice import VoiceSettings
 from frontdesk.voices.piper import Piper, PiperVoice
+from frontdesk.voices.synthesis import Espeak, Synthesiser
 
 PATIENCE = 60
 RATE = 1000
 
 
-@pytest.fixture(scope="module")
-def piper():
-    return Piper.speaking("en", VoiceSettings())
+@pytest.fixture(scope="module", params=["piper", "espeak"])
+def piper(request):
+    return Espeak("en") if request.param == "espeak" else Piper.speaking("en", VoiceSettings())
 
 
 def test_speech_starts_and_ends_with_no_silence(piper):
@@ -34,6 +35,13 @@ def test_no_words_make_no_sound(piper):
     assert len(piper.render("")) == 0
 
 
+def test_italian_is_spoken_without_its_piper_voice_unless_the_settings_name_one(monkeypatch, tmp_path):
+    monkeypatch.setenv("FRONTDESK_MODELS", str(tmp_path))
+    assert Piper.speaking("it", VoiceSettings()).render("-w è martedì").any()
+    with pytest.raises(InputError, match="it_IT-paola-medium"):
+        Piper.speaking("it", VoiceSettings(piper={"it": "it_IT-paola-medium"}))
+
+
 def test_a_missing_voice_says_what_to_run():
     with pytest.raises(InputError, match="frontdesk models"):
         Piper("en_GB-nobody-low")
@@ -46,7 +54,7 @@ def test_a_file_that_is_not_a_voice_is_named(tmp_path):
         Piper(str(tmp_path / "voice.onnx"))
 
 
-class Studio:
+class Studio(Synthesiser):
     """A PiperVoice between a synthesiser that can be held up and a speaker that only keeps a record."""
 
     name, rate = "stand-in", RATE
@@ -57,14 +65,14 @@ class Studio:
         self.started, self.events = queue.Queue(), queue.Queue()
         self.voice = PiperVoice(VoiceSettings(), ["en"], self, self.events.put)
 
-    def render(self, text, pace):
+    def _sentences(self, text, pace):
         self.rendered.append(text)
         self.started.put(text)
         if text in self.held:
             assert self.held[text].wait(PATIENCE)
         if text == "Broken.":
             raise RuntimeError(text)
-        return np.full(RATE, 0.1, np.float32)
+        return [np.resize(np.float32([1, -1]), RATE)]
 
     def play(self, reply, samples, rate):
         self.output.append((reply, round(float(samples.max()), 1)))

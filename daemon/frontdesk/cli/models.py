@@ -53,7 +53,7 @@ def _ensure(name: str, has: Callable[[str], bool], get: Callable[[str], None]) -
         get(name)
 
 
-def _ensure_voice(name: str, stand_in: str | None = None) -> str:
+def _ensure_voice(name: str, stand_in: str | None) -> str:
     """Says which voice was taken."""
     if not (stand_in and models.passed_over(name).exists()):
         try:
@@ -64,6 +64,5 @@ def _ensure_voice(name: str, stand_in: str | None = None) -> str:
             print(error)
     if models.has_voice(name) or not stand_in:
         return name
-    _ensure(stand_in, models.has_voice, models.fetch_voice)
     models.passed_over(name).touch()
-    return f"{stand_in}, with an accent. To try for the proper one again: frontdesk models --voice {name}"
+    return f"espeak-ng, which is robotic. To try for a natural one again: frontdesk models --voice {name}"

@@ -4,7 +4,6 @@ Most answers need one quick reading. One that does not answer the desk's questio
 then with a hint of what was asked. A yes to a read-back must be borne out by a second model.
 """
 
-import math
 import re
 import statistics
 import time
@@ -29,19 +28,22 @@ from frontdesk.settings.recogniser import RecogniserSettings
 
 LONGEST_SECONDS = 20
 EXACTING = (Asking.CODE, Asking.PHONE, Asking.CONFIRM)  # where a stutter or a slip could not be told from the truth
-CONFIDENT = -0.5
-HINT_MARGIN = 6.0  # how much less likely than the plain reading a hinted one may be, as a log
-LOYALTY = 4.0  # log odds for the likeliest language, on a clip of a second or less
+CONFIDENT = -0.5  # a token's log probability, on average
+HINT_MARGIN = 3.0  # how much less likely than the plain reading a hinted one may be, as a log
+SHORT_SECONDS = 1.5  # a word or two, whose language is hard to tell
+LOYALTY, LOYALTY_IF_SHORT = 3, 1000  # odds for the likeliest language
 
 
 def read_audio(path: Path | str) -> Samples:
     """A sound file as 16 kHz mono."""
     try:
+        if not Path(path).is_file():  # a pipe or a device might never end
+            raise InputError(f"{path}: no such file")
         with Path(path).open("rb") as raw, soundfile.SoundFile(raw) as file:
             if file.frames > LONGEST_SECONDS * file.samplerate:
                 raise InputError(f"{path} is longer than {LONGEST_SECONDS} seconds")
             samples = file.read(dtype="float32", always_2d=True).mean(axis=1)
-    except (OSError, ValueError) as error:
+    except OSError as error:
         raise InputError(f"{path} cannot be read: {error}") from error
     except soundfile.LibsndfileError as error:
         raise InputError(f"{path} is not a sound file: {error.error_string}") from error
@@ -56,10 +58,8 @@ class Recogniser:
     ) -> None:
         self._grammars = grammars
         self._practice = practice
-        self._first, self._second = (Whisper(name, settings) for name in models.whisper_names(settings, grammars))
-        for whisper in (self._first, self._second):
-            if not whisper.multilingual and set(grammars) != {"en"}:
-                raise InputError(f"recogniser: {whisper.name} knows English only, not {', '.join(grammars)}.")
+        names = models.whisper_names(settings, grammars)
+        self._first, self._second = (Whisper(name, settings, grammars) for name in names)
         self._first.read(self._first.encode_quickly(np.zeros(0, np.float32)), "en", most_tokens=1)  # warms up
         self._seconds: deque[float] = deque(maxlen=100)
 
@@ -89,7 +89,7 @@ class Recogniser:
         if final and quickly and not _will_do(reading, question, stutters=_stutters(reading.text)):
             encoded = self._first.encode(samples)
             reading = _read(self._first, samples, encoded, question)
-        if _is_phantom(reading):
+        if reading.phantom:
             text, sure = "", True
         elif context.asking is Asking.CONFIRM:
             text = flattened(reading.text, question)
@@ -104,7 +104,7 @@ class Recogniser:
         if len(languages) == 1:
             return languages[0]
         chances = self._first.language_chances(encoded, languages)
-        chances[0] *= math.exp(LOYALTY / max(len(samples) / RATE, 1))
+        chances[0] *= LOYALTY_IF_SHORT if len(samples) < SHORT_SECONDS * RATE else LOYALTY
         return languages[int(np.argmax(chances))]
 
     def _hinted(self, samples: Samples, encoded: Encoded, plain: Reading, question: Question) -> Reading:
@@ -127,7 +127,7 @@ def _read(whisper: Whisper, samples: Samples, encoded: Encoded, question: Questi
 
 
 def _will_do(reading: Reading, question: Question, stutters: bool = False) -> bool:
-    if stutters or not reading.ended or _is_phantom(reading):
+    if stutters or not reading.ended or reading.phantom:
         return False
     return question.answered_by(reading.text) or (reading.confidence > CONFIDENT and question.places(reading.text))
 
@@ -136,7 +136,3 @@ def _stutters(text: str) -> bool:
     """Whether it starts over: "Ten, ten", "Friday next week Friday next"."""
     words = re.findall(r"\w+", text.lower())
     return any(words[start : start + 2] == words[: min(2, len(words) - start)] for start in range(1, len(words)))
-
-
-def _is_phantom(reading: Reading) -> bool:
-    return reading.no_speech > 0.6 or not any(map(str.isalnum, reading.text))

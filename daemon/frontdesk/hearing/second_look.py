@@ -1,5 +1,6 @@
 """Whether a yes really was one. In babble, one model alone will hear "yeah" in "no", and "all right" in "left"."""
 
+import math
 import re
 from collections.abc import Mapping
 
@@ -7,8 +8,9 @@ from frontdesk.hearing.question import Question
 from frontdesk.hearing.whisper import Reading, Whisper
 
 LEAST_PLAIN = 0.15  # the chance that each model must give a plain yes,
-LEAST_OTHER = 0.7  # or else the first word of another way of agreeing
-LEAST_ODDS = 1000  # against a no, from both models together
+LEAST_OTHER = 0.55  # or else the first word of another way of agreeing
+OTHER_TRUST = 0.03  # beside the trust in a plain yes, which the language's file gives
+LEAST_ODDS = 500  # against a no, from both models together
 
 
 def flattened(text: str, question: Question) -> str:
@@ -17,24 +19,26 @@ def flattened(text: str, question: Question) -> str:
 
 
 def borne_out(question: Question, readings: Mapping[Whisper, Reading]) -> bool:
-    texts = [reading.text for reading in readings.values()]
-    if not any(map(question.affirmed_by, texts)):
-        return False
-    odds = 1.0
-    for whisper, reading in readings.items():
-        if not reading.ended or not question.affirmed_by(flattened(reading.text, question)):
-            return False
-        odds *= _odds(question, whisper, reading)
-    return odds >= LEAST_ODDS
+    return (
+        any(question.affirmed_by(reading.text) for reading in readings.values())
+        and math.prod(_odds(question, whisper, reading) for whisper, reading in readings.items()) >= LEAST_ODDS
+    )
 
 
 def _odds(question: Question, whisper: Whisper, reading: Reading) -> float:
-    """Of a yes against a no, at the word that decides."""
+    """Of a yes against a no, at the word that decides. Nil if this model heard something else."""
     trust = question.speech["plain_yes"]
+    words = re.findall(r"\w+", reading.text.lower())
+    if not words or not reading.ended:
+        return 0
+    garbled_yes = words[0] in trust and not question.places(reading.text)
+    if not garbled_yes and not question.affirmed_by(flattened(reading.text, question)):
+        return 0
     place = whisper.place_of(trust, reading) or 0
+    no = max(whisper.chance(question.speech["plain_no"], reading, place), 1e-4)
     chances = {word: whisper.chance(word, reading, place) for word in trust}
     if sum(chances.values()) >= LEAST_PLAIN:
-        yes = sum(chance * trust[word] for word, chance in chances.items())
-    elif (yes := whisper.chance(re.findall(r"\w+", reading.text)[0], reading, 0)) < LEAST_OTHER:
-        return 0
-    return float(yes / max(whisper.chance(question.speech["plain_no"], reading, place), 1e-4))
+        return float(sum(chance * trust[word] for word, chance in chances.items())) / no
+    distinct = len(words) > 1 or words[0] in question.speech["distinct_yes"]
+    other = whisper.chance(words[0], reading, 0)
+    return other * OTHER_TRUST / no if distinct and other >= LEAST_OTHER else 0

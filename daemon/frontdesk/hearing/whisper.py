@@ -1,7 +1,6 @@
 """One Whisper model, driven below faster-whisper's `transcribe`, which pads every clip to 30 s."""
 
 import math
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,6 +24,9 @@ QUICK_SECONDS = 5
 TRAILING_SECONDS = 2  # of silence, by which Whisper sees that the speech has ended
 TAIL_SECONDS = 7
 PROMPT_TOKENS = 100
+SURELY_SPEECH = -0.7  # a reading's confidence
+PHANTOM = 0.66
+MULTILINGUAL_PHANTOM = 0.9  # those models doubt real speech more
 
 Samples = NDArray[np.float32]
 Encoded = Any  # CTranslate2's StorageView
@@ -34,20 +36,20 @@ Encoded = Any  # CTranslate2's StorageView
 class Reading:
     text: str
     confidence: float  # the log probability of a token, on average
-    no_speech: float
+    phantom: bool  # nobody spoke, whatever the text says
     ended: bool  # false if it ran into the cap on tokens, as it does when it loops
     tokens: Sequence[int]
     logits: Sequence[Any]  # over the whole vocabulary, for each token
 
 
 class Whisper:
-    def __init__(self, name: str, settings: RecogniserSettings) -> None:
+    def __init__(self, name: str, settings: RecogniserSettings, languages: Iterable[str]) -> None:
         if not models.has_whisper(name):
             raise models.missing(name)
         folder = models.whisper_folder(name)
         self.name = name
         self.device = "cuda" if models.uses_gpu(settings) else "cpu"
-        threads = settings.threads or min(len(os.sched_getaffinity(0)), 4)
+        threads = settings.threads or models.threads()
         try:
             self._model = ctranslate2.models.Whisper(
                 str(folder), self.device, compute_type="auto", intra_threads=threads
@@ -58,6 +60,8 @@ class Whisper:
             raise InputError(f"Could not run {name} on the {self.device}: {error}") from error
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.multilingual: bool = self._model.is_multilingual
+        if not self.multilingual and (foreign := set(languages) - {"en"}):
+            raise InputError(f"recogniser: {name} knows English only, not {', '.join(sorted(foreign))}.")
 
     def encode(self, samples: Samples) -> Encoded:
         return self._encode(samples, FULL_SECONDS if self.device == "cpu" else TRAINED_SECONDS)
@@ -92,8 +96,11 @@ class Whisper:
         )
         [tokens] = result.sequences_ids
         text = self._tokenizer.decode(tokens).strip()
-        logits = result.logits[0] if tokens else []
-        return Reading(text, result.scores[0], result.no_speech_prob, len(tokens) < most_tokens, tokens, logits)
+        [confidence] = result.scores
+        # Whisper's own verdict that nobody spoke counts for more, the less sure it is of the words.
+        doubt = result.no_speech_prob - confidence / 8 if confidence < SURELY_SPEECH else 0
+        phantom = doubt > (MULTILINGUAL_PHANTOM if self.multilingual else PHANTOM) or not any(map(str.isalnum, text))
+        return Reading(text, confidence, phantom, len(tokens) < most_tokens, tokens, result.logits[0] if tokens else [])
 
     def likelihood(self, encoded: Encoded, language: str, reading: Reading) -> float:
         """The log probability of a reading's words with no prompt, wherever the reading came from."""
@@ -102,9 +109,9 @@ class Whisper:
         return sum(math.log(max(chance, 1e-12)) for chance in result.text_token_probs)
 
     def place_of(self, words: Iterable[str], reading: Reading) -> int | None:
-        """Where the first of any of these words stands in a reading."""
+        """Where any of these words stands among a reading's first tokens, as "yes" does in "Oh, yes"."""
         openings = {token for word in words for token in self._openings(word)}
-        return next((place for place, token in enumerate(reading.tokens) if token in openings), None)
+        return next((place for place, token in enumerate(reading.tokens[:3]) if token in openings), None)
 
     def chance(self, word: str, reading: Reading, place: int) -> float:
         """How likely this word was at a place in a reading, going by its first token, however capitalised."""

@@ -1,36 +1,26 @@
 """Piper: the voice that says the desk's own sentences."""
 
-import json
-import logging
-import os
 import re
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-from typing import Protocol, Self
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from frontdesk import languages as language_files
-from frontdesk import models
 from frontdesk.core.effects import Reply
 from frontdesk.core.events import Event, Played
 from frontdesk.core.facts import Facts
 from frontdesk.core.pronounce import pronounce
-from frontdesk.errors import InputError
 from frontdesk.settings.voice import VoiceSettings
+from frontdesk.voices.synthesis import Piper, Samples
 
-log = logging.getLogger(__name__)
+__all__ = ["Piper", "PiperVoice"]
 
-Samples = NDArray[np.float32]
-
-LOUDNESS = 0.1  # root mean square, which leaves room for "louder"
-SILENT = 0.02  # of the peak
-EDGE_SECONDS = 0.01  # kept around the sound, so that it does not click
 CLAUSE_PAUSE_SECONDS = 0.12
 PHRASE_PAUSE_SECONDS = 0.25
 VISIT_CLAUSES = 64  # kept for one visit
@@ -41,58 +31,6 @@ class Speaker(Protocol):
     def play(self, reply: int, samples: Samples, rate: int, /) -> None: ...
 
     def mark(self, reply: int, reached: Callable[[float], None], /) -> None: ...
-
-
-class Piper:
-    """One of Piper's voices. `phonemes` names an espeak-ng language for it to speak in place of its own."""
-
-    def __init__(self, voice_name: str, phonemes: str | None = None) -> None:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
-        import piper
-
-        if not models.has_voice(voice_name):
-            raise models.missing(voice_name)
-        file = models.voice_file(voice_name)
-        options = onnxruntime.SessionOptions()
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.enable_cpu_mem_arena = False  # an arena keeps the memory of the longest sentence for good
-        try:
-            config = piper.PiperConfig.from_dict(json.loads(Path(f"{file}.json").read_bytes()))
-            session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
-        except Exception as error:  # onnxruntime's errors share no narrower base
-            raise InputError(f"{file} is not a Piper voice: {error}") from error
-        config.espeak_voice = phonemes or config.espeak_voice
-        self._voice = piper.PiperVoice(session, config)
-        self.name = voice_name
-        self.rate = config.sample_rate
-
-    @classmethod
-    def speaking(cls, language: str, settings: VoiceSettings) -> Self:
-        """The voice for a language, or its stand-in where that is not installed."""
-        name, *stand_ins = models.voice_names(settings, language)
-        if stand_ins and not models.has_voice(name):
-            log.warning("%s is not installed, so %s speaks '%s', with an accent", name, stand_ins[0], language)
-            return cls(stand_ins[0], language_files.load(language)["speech"]["phonemes"])
-        return cls(name)
-
-    def render(self, text: str, pace: float = 1.0) -> Samples:
-        """The text's sound, with no silence at either end."""
-        from piper import SynthesisConfig
-
-        config = SynthesisConfig(length_scale=self._voice.config.length_scale / pace)
-        plain = text.replace("[[", " ")  # which would open raw phonemes
-        gap = _silence(PHRASE_PAUSE_SECONDS, self.rate)
-        sentences = [self._tidy(chunk.audio_float_array) for chunk in self._voice.synthesize(plain, config)]
-        return np.concatenate([part for sentence in sentences for part in (gap, sentence)][1:] or [gap[:0]])
-
-    def _tidy(self, samples: Samples) -> Samples:
-        sounding = np.flatnonzero(np.abs(samples) > SILENT)
-        if not sounding.size:
-            return samples[:0]
-        edge = int(EDGE_SECONDS * self.rate)
-        samples = samples[max(sounding[0] - edge, 0) : sounding[-1] + edge]
-        return samples * np.float32(min(LOUDNESS / float(samples.std()), 1))
 
 
 @dataclass(frozen=True)
@@ -189,22 +127,22 @@ class PiperVoice:
             self.cancel(reply.id)
 
     def _say(self, reply: Reply, recent: OrderedDict[_Clause, Samples]) -> None:
-        rate = self._pipers[reply.language].rate
+        piper = self._pipers[reply.language]
         for count, phrase in enumerate(reply.phrases, 1):
             for index, clause in enumerate(_clauses([phrase], reply.language, reply.pace)):
                 if reply not in self._replies or (sound := self._sound(clause, recent)) is None:
                     return
                 if index:
-                    sound = np.concatenate([_silence(CLAUSE_PAUSE_SECONDS / reply.pace, rate), sound])
-                self._play(reply, np.tanh(sound * reply.volume), rate)  # bends the peaks, where clipping would buzz
+                    sound = np.concatenate([piper.silence(CLAUSE_PAUSE_SECONDS / reply.pace), sound])
+                self._play(reply, np.tanh(sound * reply.volume))  # bends the peaks, where clipping would buzz
             if reply in self._replies:
                 self._speaker.mark(reply.id, partial(self._played, reply.id, count))
             if count < len(reply.phrases):
-                self._play(reply, _silence(PHRASE_PAUSE_SECONDS / reply.pace, rate), rate)
+                self._play(reply, piper.silence(PHRASE_PAUSE_SECONDS / reply.pace))
 
-    def _play(self, reply: Reply, samples: Samples, rate: int) -> None:
+    def _play(self, reply: Reply, samples: Samples) -> None:
         if reply in self._replies:
-            self._speaker.play(reply.id, samples, rate)
+            self._speaker.play(reply.id, samples, self._pipers[reply.language].rate)
 
     def _played(self, reply: int, phrases: int, at: float) -> None:
         self._post(Played(reply, phrases, at))
@@ -251,7 +189,3 @@ class PiperVoice:
 def _clauses(phrases: Iterable[str], language: str, pace: float) -> list[_Clause]:
     """A long phrase is rendered a clause at a time, so that its first sound comes soon."""
     return [_Clause(text, language, pace) for phrase in phrases for text in CLAUSE.findall(phrase)]
-
-
-def _silence(seconds: float, rate: int) -> Samples:
-    return np.zeros(int(seconds * rate), np.float32)
