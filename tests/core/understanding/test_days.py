@@ -84,6 +84,7 @@ def test_a_bare_number_is_a_day_only_when_one_was_asked_for():
 def test_a_day_is_read_against_the_one_under_discussion():
     far = date(2026, 5, 12)
     assert hear("April.", **OFFER).days == on(10, 4)
+    assert hear("March.", "name", **OFFER).days == on(10)
     assert hear("Tuesday", day=far).days == on(12, 5)
     assert hear("Thursday", day=far).days == on(14, 5)
     assert hear("the 20th", day=far).days == on(20, 5)

@@ -88,6 +88,26 @@ def test_each_act_is_heard_in_both_languages(act, english, italian):
     assert [hear(english).acts, hear(italian, language="it").acts] == [{act}, {act}]
 
 
+def test_no_way_of_leading_in_hides_a_task():
+    leads = ["", "I'd like to", "I want to", "I need to", "I have to", "Can I", "Could I please", "Let me", "I'll"]
+    leads += ["I'm here to", "I've come to", "Is it possible to", "I was wondering if I could", "How do I", "I just"]
+    tasks = {
+        "check in": Task.CHECK_IN,
+        "sign in for my appointment": Task.CHECK_IN,
+        "check my appointment": Task.LOOK_UP,
+        "confirm my booking": Task.LOOK_UP,
+        "ask when my appointment is": Task.LOOK_UP,
+        "make an appointment": Task.BOOK,
+        "get a check-up": Task.BOOK,
+        "book a cleaning": Task.BOOK,
+        "cancel my visit": Task.CANCEL,
+        "change my appointment": Task.MOVE,
+        "reschedule": Task.MOVE,
+    }
+    meanings = {(lead, words): hear(f"{lead} {words}.") for lead in leads for words in tasks}
+    assert [key for key, m in meanings.items() if m.task != tasks[key[1]] or m.acts - {Act.PRESENT}] == []
+
+
 @pytest.mark.parametrize("text", ["No pain", "I don't have any pain", "It's not an emergency", "Nothing hurts"])
 def test_denied_trouble_calls_nobody(text):
     assert hear(text) == Meaning()

@@ -114,7 +114,7 @@ def _period(slots: Slots, context: Context) -> Reading:
     today = context.now.date()
     if slots.keys() & {"month", "month_ahead"}:
         month = _month(slots, today)
-        if context.day and slots.keys() <= {"month", "month_ahead", "year"} and context.day.month != month.month:
+        if context.day and slots.keys() <= {"month", "month_ahead", "year"}:
             day = _in_month(month, context.day.day)
             return only(day) if day else NoSuchDay()
         first, last = _stretch(month, slots)

@@ -29,7 +29,7 @@ class Spelling:
         spelt, repeat, place, end = [""], 1, start, start
         while place < len(words):
             word = words[place]
-            if word.text in self._repeats:
+            if word.text in self._repeats and repeat == 1:
                 repeat = self._repeats[word.text]
             elif len(word.text) == word.end - word.start == 1 and word.text.isalpha():
                 # "A-L-E-X M-O-R-G-A-N": among hyphens, a gap begins a new word.
