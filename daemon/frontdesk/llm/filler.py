@@ -1,5 +1,6 @@
 """Has a transformers model fill in a form. It only ever chooses among the options' tokens, so it cannot stray."""
 
+import inspect
 import json
 import math
 import time
@@ -18,15 +19,18 @@ SURE = 0.7  # the share of the model's belief that an option needs
 
 def load(folder: Path) -> tuple[Any, Any]:
     logging.disable_progress_bar()
-    device, dtype = ("cuda", "auto") if torch.cuda.is_available() else ("cpu", torch.float32)
-    model = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype, use_safetensors=True, trust_remote_code=False)
-    return model.to(device), AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    torch.set_num_threads(max(1, torch.get_num_threads() - 1))  # threads that must share a core stall one another
+    device, dtype = ("cuda", torch.bfloat16) if torch.cuda.is_available() else ("cpu", torch.float32)
+    model = AutoModelForCausalLM.from_pretrained(folder, use_safetensors=True, trust_remote_code=False)
+    return model.to(device, dtype), AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
 
 
 class Filler:
     def __init__(self, model: Any, tokenizer: Any, form: Form) -> None:
         self._model, self._tokenizer, self._form = model, tokenizer, form
         self._cache = DynamicCache()
+        # MiniCPM-o holds transformers to a version that has the older name.
+        self._cache_name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
         self._cached: list[int] = []
         self._logits(self._encode(self._prompt("")), math.inf)  # reads the instructions ahead of the first question
 
@@ -70,7 +74,7 @@ class Filler:
             if stale := len(self._cached) - kept:
                 self._cache.crop(-stale)
             fresh = torch.tensor([tokens[kept:]], device=self._model.device)
-            logits = self._model(fresh, past_key_values=self._cache, use_cache=True, logits_to_keep=1).logits
+            logits = self._model(fresh, use_cache=True, logits_to_keep=1, **{self._cache_name: self._cache}).logits
         self._cached = tokens
         return logits[0, -1].float()
 
