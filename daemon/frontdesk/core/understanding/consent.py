@@ -29,7 +29,18 @@ _HARMLESS = frozenset(
 )
 # Values are compared with the offer, here or by the visit machine, and so is the task.
 _RESTATING = frozenset({*VALUES, "at", "introduction", "dictated", "book", "move", "cancel", "check_in"}) - {"option"}
-_ASIDES = frozenset({"answer", "reminder", "asks_hours", "asks_services", "asks_advice", "asks_unknown", "recall:code"})
+_ASIDES = frozenset(
+    {
+        "answer",
+        "reminder",
+        "asks_hours",
+        "asks_services",
+        "asks_advice",
+        "asks_unknown",
+        "recall:code",
+        "recall:reminder",
+    }
+)
 _IN_A_QUESTION = frozenset({"question", "unknown", "or", "at", "introduction", "whether", "payment", "phone", "bound"})
 
 

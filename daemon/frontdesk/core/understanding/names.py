@@ -99,7 +99,7 @@ class Names:
             capital = written.istitle() and (trust_capital or place > start) and word.text not in self._never
             if not word.text.isalpha() or self._is_spelling(words, place):
                 break
-            if word.text in self._particles and not (capital and place > start):
+            if word.text in self._particles and not (capital and place > start) and word.text not in self._also:
                 continue  # part of the name only if more follows
             if not (glued or capital or word.text in self._also or not self._is_known(word.text)):
                 break
