@@ -21,7 +21,8 @@ NOT_YES = {
         | Yes, in the summer | Yes. In the summer? | Yes, for a whitening | Yes, can I have a whitening?
         | Yes, is that right? | Yes, is it on Tuesday? | Yes, can you make it longer? | Yes, is there another slot?
         | Yes, have you anything sooner? | Yes, how much is it, only joking | Yes, what does it cost, if I come?
-        | Yes. I take that back. | You said yes | I wish it was okay | I doubt that's right | Okay, what?""",
+        | Yes. I take that back. | You said yes | I wish it was okay | I doubt that's right | Okay, what?
+        | Okay, what does that mean? | Yes, is it with Dr Jones? | Yes, see if Jane agrees | Yes, give me a while""",
     "it": """Grazie | Sì? | Certo che no | Non va bene | Sì, ma alle dieci | Sì, forse | Sì, se non piove
         | Sì, aspetti | Si può spostare? | Sì, anzi no | Sì, per mia moglie | Sì, è giusto?""",
 }
