@@ -1,12 +1,10 @@
 """Lets a small language model play receptionist, and records its turns token by token for `tests.bench.gate`.
 
-`python -m tests.bench.receptionist FILE` takes some minutes of CPU. The turns must then be labelled by reading them.
+`python -m tests.bench.gate --record > FILE` takes some minutes of CPU. The turns must then be labelled by reading them.
 """
 
 import json
-import sys
 from datetime import date, datetime, time
-from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from frontdesk.core.facts import Facts
@@ -79,7 +77,7 @@ def prompt(facts, visitor):
     ]
 
 
-def record(out):
+def record():
     import torch
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
@@ -107,9 +105,4 @@ def record(out):
             )
             for turn in turns[:, ids.shape[1] :].tolist():
                 tokens = [tokenizer.decode(token) for token in turn if token not in tokenizer.all_special_ids]
-                print(json.dumps({"situation": situation, "visitor": visitor, "tokens": tokens}), file=out, flush=True)
-
-
-if __name__ == "__main__":
-    with Path(sys.argv[1]).open("w") as file:
-        record(file)
+                print(json.dumps({"situation": situation, "visitor": visitor, "tokens": tokens}), flush=True)

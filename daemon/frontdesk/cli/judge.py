@@ -4,14 +4,12 @@ import datetime as dt
 from functools import cache
 
 import typer
-from pydantic import BaseModel, ConfigDict
 
 from frontdesk import languages
-from frontdesk.cli import lines, options
+from frontdesk.cli import lines, options, understand
 from frontdesk.core.facts import Facts
 from frontdesk.core.judge import Fault, Gate, Judge
 from frontdesk.core.meaning import Option, Task
-from frontdesk.errors import InputError
 from frontdesk.settings.file import load_settings
 
 app = typer.Typer()
@@ -30,19 +28,11 @@ REASONS = {
 }
 
 
-class Offer(BaseModel):
-    date: dt.date
-    time: dt.time | None = None
-
-
-class Request(BaseModel):
-    model_config = ConfigDict(extra="ignore")
+class Request(understand.Request):
+    """Here `offer` is the only slot known to be free."""
 
     text: str
-    now: dt.datetime | None = None
-    language: str | None = None
-    offer: Offer | None = None  # the only slot known to be free
-    written: bool = False  # it has been booked
+    written: bool = False  # the offer has been booked
     screen: tuple[str, ...] = ()  # the operator frame's sentences
 
 
@@ -51,11 +41,7 @@ def judge(config: options.Config = None, state_dir: options.StateDir = None, jso
     """Tell whether the talking model may say each line."""
     practice = load_settings(config).practice
 
-    @cache
-    def judge_of(language: str) -> Judge:
-        if language not in languages.available():
-            raise InputError(f"language: {language!r} is not one of {', '.join(languages.available())}")
-        return Judge(languages.load(language), practice)
+    judge_of = cache(lambda language: Judge(languages.load(language), practice))
 
     def respond(request: Request) -> dict[str, object]:
         language = request.language or practice.languages[0]
@@ -74,7 +60,7 @@ def judge(config: options.Config = None, state_dir: options.StateDir = None, jso
 
 
 def _facts(request: Request, now: dt.datetime, language: str) -> Facts:
-    offer = request.offer and Option(request.offer.date, request.offer.time)
+    offer = Option(request.offer.date, request.offer.time) if request.offer and request.offer.date else None
     if request.written:
         return Facts(now, language, request.screen, committed=(Task.BOOK, offer or Option(dt.date.min)))
     return Facts(now, language, request.screen, free=(offer,) if offer else ())

@@ -13,7 +13,7 @@ from typing import Any
 
 from frontdesk.core.facts import Facts
 from frontdesk.core.judge.faults import Fault
-from frontdesk.core.judge.slots import borne_out
+from frontdesk.core.judge.slots import borne_out, names_all
 from frontdesk.core.judge.wording import Sentence, Wording
 from frontdesk.core.meaning import Task
 from frontdesk.core.names import plain, same_person
@@ -65,7 +65,7 @@ class Judge:
             return False
         if not start.words:
             return text.endswith(",")  # "You're welcome" may go on "to come on Sunday"
-        if not start.asks or start.claims or self._unvouched(start, screen) or "code" in self._topics(start):
+        if not self.wording.question.match(start.text) or start.claims or self._unvouched(start, screen):
             return False
         names_values = self.wording.number.search(start.text) or self.wording.calendar.search(start.text)
         return not names_values or any(line.words[: len(start.words)] == start.words for line in screen)
@@ -142,7 +142,7 @@ class Judge:
         return any(
             sentence.claims == true.claims
             and self._topics(sentence) >= topics
-            and len(self._mentions(sentence.text, now)) >= len(values)  # the gate has seen to their truth
+            and names_all(self._mentions(sentence.text, now), values)
             for sentence in sentences
         )
 

@@ -23,6 +23,14 @@ def borne_out(mentions: Sequence[Mention], claims: frozenset[str], facts: Facts)
     )
 
 
+def names_all(said: Sequence[Mention], true: Sequence[Mention]) -> bool:
+    """A weekday will do for its date."""
+    return all(
+        any(one == value or (one.days and value.days and value.days.first in one.days) for one in said)
+        for value in true
+    )
+
+
 def _holds(named: Named, claim: str, facts: Facts) -> bool:
     written = [facts.committed[1]] if facts.committed else []
     ruled_out = any(_covers(option, named) for option in facts.unavailable)

@@ -74,7 +74,7 @@ class MiniCpmVoice:
     @property
     def figures(self) -> Mapping[str, object]:
         engine = self._engine
-        model = "ready" if self._running and not self._stale else "loading" if engine else "failed"
+        model = "failed" if not engine else "clearing" if self._stale else "ready" if self._running else "loading"
         speaking = "minicpm" if self._serving else "piper"
         return {**self._piper.figures, "engine": speaking, "model": model, **(engine.figures if engine else {})}
 
@@ -114,7 +114,7 @@ class MiniCpmVoice:
 
     def forget(self) -> None:
         with self._changed:
-            self._ended_at, self._stale = time.monotonic(), True
+            self._ended_at, self._stale = time.monotonic(), self._running or self._stale
             self._visiting = self._benched = False
             self._room, self._restraint = Room(), Restraint()
             self._piper.forget()
@@ -211,7 +211,8 @@ class MiniCpmVoice:
         with self._changed:
             if not self._closed:
                 log.warning("Piper speaks in place of MiniCPM-o: %s", trouble)
-            self._trouble, self._running, self._benched = trouble, False, self._visiting
+            self._trouble, self._benched = trouble, self._visiting
+            self._running = self._stale = False
             while self._replies:
                 self._finish(self._replies.pop(0), 0)
 
