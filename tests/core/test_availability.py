@@ -18,6 +18,9 @@ class Diary:
     periods: tuple
     reads: int = 0
 
+    def stale(self):
+        return ()
+
     def busy(self, start, end):
         self.reads += 1
         return [busy for busy in self.periods if busy.start < end and start < busy.end]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from frontdesk.cli.opening import opened
+from frontdesk.cli.opening import opened_for_staff
 from frontdesk.cli.options import Config, Json, StateDir
 from frontdesk.errors import InputError
 
@@ -30,7 +30,7 @@ def audit(
     """Show why a booking exists: the read-back, how much of it was heard, and the yes."""
     if follow == (booking is not None):
         raise InputError("Give either a booking's number or --follow.")
-    with opened(config, state_dir) as diary:
+    with opened_for_staff(config, state_dir) as diary:
         diary.expire()
         if booking is None:
             with suppress(KeyboardInterrupt):

@@ -7,7 +7,7 @@ from uuid import uuid4
 import typer
 
 from frontdesk.cli import backup
-from frontdesk.cli.opening import opened
+from frontdesk.cli.opening import opened_for_staff
 from frontdesk.cli.options import Config, Json, Now, StateDir
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def add(
     """Make a booking, and print it with its code."""
     from frontdesk.diary import staff
 
-    with opened(config, state_dir, now) as diary:
+    with opened_for_staff(config, state_dir, now) as diary:
         booking = _write(diary, lambda t: staff.book(t, start, name, service, practitioner, phone, note or ()))
     _print(booking, as_json, with_code=True)
 
@@ -59,7 +59,7 @@ def move(
     """Move a booking. It keeps its code, and its practitioner unless another is named."""
     from frontdesk.diary import staff
 
-    with opened(config, state_dir, now) as diary:
+    with opened_for_staff(config, state_dir, now) as diary:
         _print(_write(diary, lambda t: staff.move(t, staff.live(t, number), start, practitioner)), as_json)
 
 
@@ -70,8 +70,42 @@ def cancel(
     """Cancel a booking."""
     from frontdesk.diary import staff
 
-    with opened(config, state_dir, now) as diary:
+    with opened_for_staff(config, state_dir, now) as diary:
         _print(_write(diary, lambda t: staff.cancel(t, staff.live(t, number))), as_json)
+
+
+@app.command()
+def reassign(
+    old: Annotated[str, typer.Argument(help="The practitioner's name in the diary.")],
+    new: Annotated[str, typer.Argument(help="One of the settings' practitioners.")],
+    drop_blocks: Annotated[bool, typer.Option("--drop-blocks", help="Remove blocked time, not hand it on.")] = False,
+    config: Config = None,
+    state_dir: StateDir = None,
+    now: Now = None,
+    as_json: Json = False,
+) -> None:
+    """Hand all of a practitioner's coming bookings and blocked time to another name."""
+    from frontdesk.diary.reassign import reassign
+
+    with (
+        opened_for_staff(config, state_dir, now) as diary,
+        diary.database.unhurried(),
+        diary.transaction(by="command line") as transaction,
+    ):
+        bookings, blocks = reassign(transaction, old, new, drop_blocks)
+    text = f"Handed over: bookings {bookings}, blocks {blocks}."
+    print(json.dumps({"bookings": bookings, "blocks": blocks}) if as_json else text)
+
+
+@app.command()
+def unfollow(practitioner: str, config: Config = None, state_dir: StateDir = None, as_json: Json = False) -> None:
+    """Drop the events of a calendar that the settings have ceased to name, so that visitors can book without it."""
+    from frontdesk.diary import following, staff
+
+    with opened_for_staff(config, state_dir) as diary, diary.transaction(by="command line") as transaction:
+        name = staff.practitioner_named(diary.practice, practitioner)
+        following.unfollow(transaction, name)
+    print(json.dumps({"practitioner": name}) if as_json else f"The diary follows no calendar for {name}.")
 
 
 @app.command("list")
@@ -80,7 +114,7 @@ def list_all(config: Config = None, state_dir: StateDir = None, now: Now = None,
     from frontdesk.diary.listing import line
     from frontdesk.diary.records import staff_booking
 
-    with opened(config, state_dir, now) as diary:
+    with opened_for_staff(config, state_dir, now) as diary:
         bookings = diary.bookings()
     if as_json:
         print(json.dumps([staff_booking(booking) for booking in bookings]))
@@ -101,10 +135,10 @@ def day(
     from frontdesk.diary.records import sheet_json
     from frontdesk.diary.staff import read_day
 
-    with opened(config, state_dir, now) as diary:
+    with opened_for_staff(config, state_dir, now) as diary:
         wanted = read_day(date, diary.now().date())
         sheet = diary.sheet(wanted, wanted)
-    print(json.dumps(sheet_json(*sheet)) if as_json else day_sheet(diary.practice, wanted, *sheet))
+    print(json.dumps(sheet_json(sheet)) if as_json else day_sheet(diary.practice, wanted, sheet))
 
 
 def _write(diary: "Diary", change: "Callable[[Transaction], Booking]") -> "Booking":

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from frontdesk.cli.opening import opened
+from frontdesk.cli.opening import opened_for_staff
 from frontdesk.cli.options import Config, Json, StateDir
 
 app = typer.Typer()
@@ -27,7 +27,7 @@ def forget(
     from frontdesk.diary.staff import clean_name, find
 
     name = clean_name(name)
-    with opened(config, state_dir) as diary:
+    with opened_for_staff(config, state_dir) as diary:
         found = erasing.traces(diary, name)
         if found.bookings and sys.stdin.isatty() and not yes:
             print(*(line(find(diary, number)) for number in found.bookings), sep="\n", file=sys.stderr)

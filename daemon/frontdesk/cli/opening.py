@@ -13,6 +13,16 @@ if TYPE_CHECKING:
 
 @contextmanager
 def opened(config: Path | None, folder: Path | None, now: str | None = None) -> Iterator["Diary"]:
+    """For a desk, which does not start while the settings lack somebody who has bookings to come."""
+    from frontdesk.diary.reassign import refuse_strays
+
+    with opened_for_staff(config, folder, now) as diary:
+        refuse_strays(diary)
+        yield diary
+
+
+@contextmanager
+def opened_for_staff(config: Path | None, folder: Path | None, now: str | None = None) -> Iterator["Diary"]:
     from frontdesk.core.bookings import DiaryUnavailableError
     from frontdesk.diary.diary import open_diary, real_time
     from frontdesk.diary.staff import read_instant

@@ -5,13 +5,13 @@ Instants are compared as timestamps: two datetimes in one zone compare by the wa
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from itertools import groupby, islice
 
-from frontdesk.core.bookings import Busy, DiaryView, Refusal, Slot
+from frontdesk.core.bookings import Busy, DiaryView, Refusal, Slot, StaleCalendarError
 from frontdesk.core.notation import Period
 from frontdesk.core.practice import Practice, Practitioner, Service
 from frontdesk.core.wishes import ANY_TIME, Days, Times
@@ -51,26 +51,42 @@ class _Taken:
 
 @dataclass(frozen=True)
 class Availability:
+    """Where only a practitioner with a stale calendar might be free, it raises rather than say yes or no."""
+
     practice: Practice
     diary: DiaryView
     now: datetime
-    by_staff: bool = False  # not held to notice, horizon, grid or staff-only
+    by_staff: bool = False  # not held to notice, horizon, grid or staff-only, and able to look at a stale calendar
     ignoring: int | None = None  # a booking that is being moved
 
     def check(self, service: str, day: date, time: time, practitioner: str | None = None) -> Slot | Refusal:
         found = self._service(service)
         if isinstance(found, Refusal):
             return found
-        return self._shut(day) or self._slot(found, day, time, self._team(found, day, practitioner), self._taken(day))
+        team = self._team(found, day, practitioner)
+        verdict = self._shut(day) or self._slot(found, day, time, team, self._taken(day))
+        if isinstance(verdict, Slot) and verdict.practitioner in self._stale:
+            raise StaleCalendarError
+        return verdict
+
+    def within_hours(self, service: Service, start: datetime, practitioner: str) -> bool:
+        """Whether it could be had in an empty diary."""
+        day = start.date()
+        team = self._team(service, day, practitioner)
+        return isinstance(self._shut(day) or self._slot(service, day, start.time(), team, _Taken(())), Slot)
 
     def free(self, service: str, days: Days, times: Times, practitioner: str | None = None) -> Iterator[Slot]:
         """Earliest first, one for each start."""
         found = self._service(service)
         if isinstance(found, Refusal):
             return
+        able = self._able(found, practitioner)
+        if able and all(person.name in self._stale for person in able):
+            raise StaleCalendarError
         read_until, stretch = date.min, DAY
         for day in self._days(days):
-            if self._shut(day) or not (team := self._team(found, day, practitioner)):
+            team = [person for person in self._team(found, day, practitioner) if person.name not in self._stale]
+            if self._shut(day) or not team:
                 continue
             if day >= read_until:  # most searches end on their first day, and long ones still take few reads
                 taken, read_until, stretch = self._taken(day, stretch), day + stretch, min(2 * stretch, LONGEST_READ)
@@ -87,13 +103,18 @@ class Availability:
             return next(found for found in services if isinstance(found, Refusal))
         if shut := self._shut(day):
             return shut
-        taken, refusals = self._taken(day), [Refusal.CLOSED_TIME]
+        taken, refusals, unsure = self._taken(day), [Refusal.CLOSED_TIME], False
         for found in allowed:
             team = self._team(found, day, practitioner)
             for start in self._grid[day.weekday()]:
-                if isinstance(slot := self._slot(found, day, start, team, taken), Slot):
+                if isinstance(slot := self._slot(found, day, start, team, taken), Refusal):
+                    refusals.append(slot)
+                elif slot.practitioner in self._stale:
+                    unsure = True
+                else:
                     return None
-                refusals.append(slot)
+        if unsure:
+            raise StaleCalendarError
         return max(refusals, key=_NEARNESS.index)
 
     def nearest(
@@ -129,12 +150,13 @@ class Availability:
             return Refusal.CLOSED_DAY
         return None
 
+    def _able(self, service: Service, wanted: str | None) -> list[Practitioner]:
+        """In the order in which they get bookings."""
+        able = [p for p in self.practice.practitioners if wanted in (None, p.name) and service.name in p.services]
+        return sorted(able, key=lambda person: person.name in self._stale)
+
     def _team(self, service: Service, day: date, wanted: str | None) -> list[Practitioner]:
-        return [
-            person
-            for person in self.practice.practitioners
-            if wanted in (None, person.name) and service.name in person.services and day not in person.leave
-        ]
+        return [person for person in self._able(service, wanted) if day not in person.leave]
 
     def _slot(
         self, service: Service, day: date, at: time, team: Sequence[Practitioner], taken: _Taken
@@ -184,6 +206,10 @@ class Availability:
         first = min(max(days.first, self._today), LAST_DAY)
         last = min(days.last, first + STAFF_SEARCH if self.by_staff else self._horizon)
         return (day for step in range((last - first).days + 1) if (day := first + step * DAY) in days)
+
+    @cached_property
+    def _stale(self) -> Collection[str]:
+        return () if self.by_staff else self.diary.stale()
 
     @cached_property
     def _grid(self) -> dict[int, list[time]]:

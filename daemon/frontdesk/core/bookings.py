@@ -1,6 +1,6 @@
 """What the diary holds, the writes that change it, and the view through which the core reads it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum, auto
@@ -128,11 +128,18 @@ class DiaryUnavailableError(Exception):
     """The diary cannot be read or written just now."""
 
 
+class StaleCalendarError(DiaryUnavailableError):
+    """The answer rests on a practitioner's own calendar, which may have changed since it was read."""
+
+
 class DiaryView(Protocol):
     """Each method may raise DiaryUnavailableError."""
 
     def busy(self, start: datetime, end: datetime) -> Sequence[Busy]:
         """Everything that overlaps the period."""
+
+    def stale(self) -> Collection[str]:
+        """The practitioners who may be busier than the diary knows."""
 
     def starting(self, start: datetime, end: datetime) -> Sequence[Booking]:
         """The bookings that start in the period and are not cancelled, earliest first."""

@@ -7,7 +7,7 @@ from sqlalchemy import delete, select, update
 from frontdesk.core.names import plain, same_person
 from frontdesk.diary.diary import Diary
 from frontdesk.diary.reader import Reader
-from frontdesk.diary.tables import audit, blocks, bookings, calls, outbox
+from frontdesk.diary.tables import audit, blocks, bookings, calls, outbox, outside
 from frontdesk.diary.transaction import Transaction
 
 
@@ -50,6 +50,7 @@ def _erase(transaction: Transaction, name: str, found: Traces) -> None:
     subjects = [*(f"booking:{number}" for number in found.bookings), *(f"call:{key}" for key in found.calls)]
     run(delete(outbox).where(outbox.c.subject.in_(subjects)))
     run(delete(bookings).where(bookings.c.id.in_(found.bookings)))
+    run(update(outside).where(outside.c.copy_of.in_(found.bookings)).values(copy_of=None))
     run(delete(calls).where(calls.c.key.in_(found.calls)))
     run(update(blocks).where(blocks.c.id.in_(found.blocks)).values(note=None))
     for row in transaction.rows(select(bookings).where(bookings.c.id.in_(found.notes))):

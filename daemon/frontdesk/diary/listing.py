@@ -1,12 +1,11 @@
 """The diary as text for a person."""
 
 import json
-from collections.abc import Sequence
 from datetime import date, datetime
 
 from frontdesk.core.bookings import Booking, Status
 from frontdesk.core.practice import Practice
-from frontdesk.diary.records import AuditRecord, Block
+from frontdesk.diary.records import AuditRecord, Sheet
 
 
 def line(booking: Booking) -> str:
@@ -17,18 +16,20 @@ def line(booking: Booking) -> str:
     )
 
 
-def day_sheet(practice: Practice, day: date, bookings: Sequence[Booking], blocks: Sequence[Block]) -> str:
+def day_sheet(practice: Practice, day: date, sheet: Sheet) -> str:
     periods = () if day in practice.closed else practice.hours.get(day.weekday(), ())
     lines = [f"{day:%A %-d %B %Y}, " + (", ".join(f"{a:%H:%M}-{b:%H:%M}" for a, b in periods) or "closed")]
     entries: dict[str, list[tuple[datetime, datetime, str]]] = {person.name: [] for person in practice.practitioners}
-    for booking in bookings:
+    for booking in sheet.bookings:
         arrived = "arrived" if booking.status == Status.ARRIVED else None
         details = filter(None, (booking.slot.service, arrived, booking.phone, *booking.notes))
         text = f"{booking.name} (booking {booking.id}): {', '.join(details)}"
         entries.setdefault(booking.slot.practitioner, []).append((booking.slot.start, booking.end, text))
-    for block in blocks:
+    for block in sheet.blocks:
         text = f"blocked: {block.note}" if block.note else "blocked"
         entries.setdefault(block.practitioner, []).append((block.start, block.end, text))
+    for event in sheet.outside:
+        entries.setdefault(event.practitioner, []).append((event.start, event.end, "busy in their own calendar"))
     on_leave = {person.name for person in practice.practitioners if day in person.leave}
     for name, theirs in entries.items():
         lines += ["", name + " (on leave)" * (name in on_leave)]

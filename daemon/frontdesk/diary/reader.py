@@ -11,8 +11,19 @@ from sqlalchemy import ColumnElement, Executable, Row, bindparam, func, null, or
 
 from frontdesk.core.bookings import Booking, Busy, Call, Notices, Reason, Slot, Status
 from frontdesk.core.names import sound_of
-from frontdesk.diary.records import AuditRecord, Block, Json, LoggedCall
-from frontdesk.diary.tables import LONGEST_BOOKING, audit, blocks, bookings, calls, kiosks, outbox, wrong_codes
+from frontdesk.diary.records import AuditRecord, Block, Followed, Json, LoggedCall, Outside, Sheet
+from frontdesk.diary.tables import (
+    LONGEST_BOOKING,
+    audit,
+    blocks,
+    bookings,
+    calendars,
+    calls,
+    kiosks,
+    outbox,
+    outside,
+    wrong_codes,
+)
 from frontdesk.settings.schema import Settings
 
 LARGEST_ID = 2**31 - 1
@@ -27,9 +38,13 @@ _BUSY = (
     .union_all(
         select(blocks.c.practitioner, blocks.c.start_at, blocks.c.end_at, null()).where(
             blocks.c.start_at < bindparam("end"), blocks.c.end_at > bindparam("start")
-        )
+        ),
+        select(outside.c.practitioner, outside.c.start_at, outside.c.end_at, outside.c.copy_of).where(
+            outside.c.start_at < bindparam("end"), outside.c.end_at > bindparam("start")
+        ),
     )
 )
+_CALENDARS = select(calendars)
 _EVENTS = select(outbox).where(outbox.c.id > bindparam("after")).order_by(outbox.c.id).limit(100)
 _KIOSK = select(kiosks).where(kiosks.c.id == bindparam("kiosk"))
 
@@ -42,7 +57,7 @@ def lock_key(name: str) -> str:
     return sha256(sound_of(name).encode()).hexdigest()
 
 
-def _ending_after(instant: datetime) -> list[ColumnElement[bool]]:
+def ending_after(instant: datetime) -> list[ColumnElement[bool]]:
     return [_LIVE, bookings.c.start_at > seconds(instant) - LONGEST_BOOKING, bookings.c.end_at > seconds(instant)]
 
 
@@ -63,13 +78,34 @@ class Reader(ABC):
 
     def busy(self, start: datetime, end: datetime) -> list[Busy]:
         rows = self.rows(_BUSY, since=seconds(start) - LONGEST_BOOKING, start=seconds(start), end=seconds(end))
-        return [Busy(who, self._local(begins), self._local(ends), booking) for who, begins, ends, booking in rows]
+        team = [person.name for person in self.practice.practitioners]
+        return [
+            Busy(name, self.local(begins), self.local(ends), booking)
+            for who, begins, ends, booking in rows
+            # A booking under a name that these settings lack may be anybody's.
+            for name in (team if booking and who not in team else (who,))
+        ]
+
+    def stale(self) -> set[str]:
+        return {calendar.practitioner for calendar in self.calendars() if calendar.stale(self.now())}
+
+    def calendars(self) -> list[Followed]:
+        """Those that any kiosk follows, and those that this one is yet to."""
+        known = {source.practitioner: Followed(source.practitioner) for source in self.settings.calendars}
+        for who, read_at, stale_at, fault in self.rows(_CALENDARS):
+            known[who] = Followed(who, read_at and self.local(read_at), stale_at and self.local(stale_at), fault)
+        return [known[person.name] for person in self.practice.practitioners if person.name in known]
+
+    def outside(self, start: datetime, end: datetime) -> list[Outside]:
+        query = select(outside).where(outside.c.start_at < seconds(end), outside.c.end_at > seconds(start))
+        rows = self.rows(query.order_by(outside.c.start_at, outside.c.practitioner))
+        return [Outside(r.practitioner, self.local(r.start_at), self.local(r.end_at), r.copy_of) for r in rows]
 
     def starting(self, start: datetime, end: datetime) -> list[Booking]:
-        return self._bookings(_LIVE, bookings.c.start_at >= seconds(start), bookings.c.start_at < seconds(end))
+        return self.where(_LIVE, bookings.c.start_at >= seconds(start), bookings.c.start_at < seconds(end))
 
     def with_code(self, code: str, after: datetime) -> list[Booking]:
-        return self._bookings(_LIVE, bookings.c.code == code, bookings.c.end_at > seconds(after))
+        return self.where(_LIVE, bookings.c.code == code, bookings.c.end_at > seconds(after))
 
     def wrong_codes(self, name: str) -> int:
         return sum(row.tries for row in self.rows(select(wrong_codes).where(wrong_codes.c.sound == lock_key(name))))
@@ -83,7 +119,7 @@ class Reader(ABC):
         return Notices()
 
     def booking(self, number: int) -> Booking | None:
-        return next(iter(self._bookings(bookings.c.id == number)), None) if 0 < number <= LARGEST_ID else None
+        return next(iter(self.where(bookings.c.id == number)), None) if 0 < number <= LARGEST_ID else None
 
     def bookings(
         self, start: datetime | None = None, end: datetime | None = None, limit: int | None = None
@@ -91,27 +127,28 @@ class Reader(ABC):
         """Those that start in the period, cancelled ones too, earliest first."""
         after = [bookings.c.start_at >= seconds(start)] if start else []
         before = [bookings.c.start_at < seconds(end)] if end else []
-        return self._bookings(*after, *before, limit=limit)
+        return self.where(*after, *before, limit=limit)
 
     def coming(self, after: datetime, limit: int) -> list[Booking]:
         """The first bookings that end after the given time and are not cancelled."""
-        return self._bookings(*_ending_after(after), limit=limit)
+        return self.where(*ending_after(after), limit=limit)
 
     def named(self, wanted: Callable[[str], bool], after: datetime, limit: int) -> list[Booking]:
         """Like `coming`, for the names that are wanted."""
-        conditions = _ending_after(after)
+        conditions = ending_after(after)
         names = (row.name for row in self.rows(select(bookings.c.name).where(*conditions).distinct()))
-        return self._bookings(*conditions, bookings.c.name.in_([*islice(filter(wanted, names), limit)]), limit=limit)
+        return self.where(*conditions, bookings.c.name.in_([*islice(filter(wanted, names), limit)]), limit=limit)
 
     def blocks(self, start: datetime, end: datetime) -> list[Block]:
         return self._blocks(blocks.c.start_at < seconds(end), blocks.c.end_at > seconds(start))
 
-    def sheet(self, first: date, last: date) -> tuple[list[Booking], list[Block]]:
-        """All that takes up time from the first day to the last."""
+    def sheet(self, first: date, last: date) -> Sheet:
         start, end = (
             datetime.combine(day, time.min, self.practice.timezone) for day in (first, last + timedelta(days=1))
         )
-        return self.starting(start, end), self.blocks(start, end)
+        booked = {booking.id: booking for booking in self.starting(start, end)}
+        events = [e for e in self.outside(start, end) if not (e.copy_of in booked and e.agrees_with(booked[e.copy_of]))]
+        return Sheet([*booked.values()], self.blocks(start, end), events)
 
     def block(self, number: int) -> Block | None:
         return next(iter(self._blocks(blocks.c.id == number)), None)
@@ -124,7 +161,7 @@ class Reader(ABC):
             LoggedCall(
                 Call(r.key, Reason(r.reason), r.name, r.wish, r.message, r.phone),
                 r.kiosk,
-                self._local(r.at),
+                self.local(r.at),
                 acknowledged,
             )
             for r in self.rows(query)
@@ -137,7 +174,7 @@ class Reader(ABC):
     def events(self, after: int) -> list[Json]:
         """The next of the outbox, as they are published."""
         return [
-            {"id": r.id, "type": r.type, "at": self._local(r.at).isoformat(), "kiosk": r.kiosk, **r.payload}
+            {"id": r.id, "type": r.type, "at": self.local(r.at).isoformat(), "kiosk": r.kiosk, **r.payload}
             for r in self.rows(_EVENTS, after=after)
         ]
 
@@ -152,9 +189,9 @@ class Reader(ABC):
     def trail_after(self, record: int) -> list[AuditRecord]:
         return self._records(audit.c.id > record)
 
-    def _bookings(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Booking]:
+    def where(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Booking]:
         query = select(bookings).where(*conditions).order_by(bookings.c.start_at, bookings.c.id).limit(limit)
-        local = self._local
+        local = self.local
         return [
             Booking(
                 number,
@@ -167,16 +204,16 @@ class Reader(ABC):
                 phone,
                 (*notes,),
             )
-            for number, revision, start, end, _, what, who, name, code, status, phone, notes in self.rows(query)
+            for number, revision, start, end, _, what, who, name, code, status, phone, notes, *_ in self.rows(query)
         ]
 
     def _blocks(self, *conditions: ColumnElement[bool]) -> list[Block]:
         rows = self.rows(select(blocks).where(*conditions).order_by(blocks.c.start_at))
-        return [Block(r.id, r.practitioner, self._local(r.start_at), self._local(r.end_at), r.note) for r in rows]
+        return [Block(r.id, r.practitioner, self.local(r.start_at), self.local(r.end_at), r.note) for r in rows]
 
     def _records(self, condition: ColumnElement[bool]) -> list[AuditRecord]:
         rows = self.rows(select(audit).where(condition).order_by(audit.c.id))
-        return [AuditRecord(r.id, self._local(r.at), r.kiosk, r.visit, r.booking, r.kind, r.fields) for r in rows]
+        return [AuditRecord(r.id, self.local(r.at), r.kiosk, r.visit, r.booking, r.kind, r.fields) for r in rows]
 
-    def _local(self, instant: float) -> datetime:
+    def local(self, instant: float) -> datetime:
         return datetime.fromtimestamp(instant, self.practice.timezone)

@@ -2,9 +2,9 @@
 
 from dataclasses import asdict, dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
-from frontdesk.core.bookings import Booking, Call, Slot
+from frontdesk.core.bookings import Booking, Call, Slot, Status
 from frontdesk.core.names import initials
 
 Json = dict[str, Any]
@@ -17,6 +17,39 @@ class Block:
     start: datetime
     end: datetime
     note: str | None
+
+
+@dataclass(frozen=True)
+class Outside:
+    """An event of a followed calendar."""
+
+    practitioner: str
+    start: datetime
+    end: datetime
+    copy_of: int | None
+
+    def agrees_with(self, booking: Booking) -> bool:
+        same = (self.practitioner, self.start) == (booking.slot.practitioner, booking.slot.start)
+        return same and self.copy_of == booking.id and booking.status != Status.CANCELLED
+
+
+@dataclass(frozen=True)
+class Followed:
+    practitioner: str
+    read_at: datetime | None = None
+    stale_at: datetime | None = None
+    fault: str | None = None
+
+    def stale(self, now: datetime) -> bool:
+        return self.stale_at is None or now.timestamp() >= self.stale_at.timestamp()
+
+
+class Sheet(NamedTuple):
+    """All that takes up time in some days."""
+
+    bookings: list[Booking]
+    blocks: list[Block]
+    outside: list[Outside]
 
 
 @dataclass(frozen=True)
@@ -72,8 +105,23 @@ def staff_block(block: Block) -> Json:
     return public_block(block) | {"note": block.note}
 
 
-def sheet_json(bookings: list[Booking], blocks: list[Block]) -> Json:
-    return {"bookings": [*map(staff_booking, bookings)], "blocks": [*map(staff_block, blocks)]}
+def public_outside(event: Outside) -> Json:
+    return asdict(event) | {"start": minute(event.start), "end": minute(event.end)}
+
+
+def public_calendar(calendar: Followed, now: datetime) -> Json:
+    times = {"read_at": calendar.read_at, "stale_at": calendar.stale_at}
+    return (
+        asdict(calendar) | {name: at and at.isoformat() for name, at in times.items()} | {"stale": calendar.stale(now)}
+    )
+
+
+def sheet_json(sheet: Sheet) -> Json:
+    return {
+        "bookings": [*map(staff_booking, sheet.bookings)],
+        "blocks": [*map(staff_block, sheet.blocks)],
+        "outside": [*map(public_outside, sheet.outside)],
+    }
 
 
 def public_call(logged: LoggedCall) -> Json:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from frontdesk.core.availability import Availability
 from frontdesk.core.bookings import Arrive, Book, Booking, Cancel, Move, Refusal, Slot, Status
@@ -15,6 +15,7 @@ from frontdesk.diary.transaction import RefusedError, Transaction
 from frontdesk.errors import InputError
 
 YEARS = range(1970, 2200)
+END_OF_TIME = datetime(YEARS.stop, 1, 1, tzinfo=UTC)
 LONGEST_NAME = 100
 LONGEST_NOTE = 500
 

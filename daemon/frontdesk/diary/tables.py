@@ -25,6 +25,8 @@ bookings = Table(
     Column("status", Text),
     Column("phone", Text),
     Column("notes", JSON),
+    Column("reference", Text),  # what files and calendars know it by
+    Column("imported_as", Text),  # how the file had it, so that a later import sees which of the two has changed
 )
 
 blocks = Table(
@@ -35,6 +37,26 @@ blocks = Table(
     Column("start_at", BigInteger),
     Column("end_at", BigInteger),
     Column("note", Text),
+)
+
+calendars = Table(
+    "calendars",
+    metadata,
+    Column("practitioner", Text, primary_key=True),
+    Column("read_at", BigInteger),
+    Column("stale_at", BigInteger),
+    Column("fault", Text),
+)
+
+# The events of the followed calendars. Their titles name patients, and so are never kept.
+outside = Table(
+    "outside",
+    metadata,
+    Column("practitioner", Text, primary_key=True),
+    Column("reference", Text, primary_key=True),
+    Column("start_at", BigInteger),
+    Column("end_at", BigInteger),
+    Column("copy_of", Integer),  # a booking
 )
 
 calls = Table(

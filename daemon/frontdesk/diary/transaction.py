@@ -10,16 +10,33 @@ from pydantic_core import to_jsonable_python
 from sqlalchemy import Connection, Executable, Row, Table, delete, insert, select, update
 
 from frontdesk.core.availability import Availability
-from frontdesk.core.bookings import Arrive, Book, Booking, Call, Cancel, Move, Refusal, Slot, Status, Write
+from frontdesk.core.bookings import (
+    Arrive,
+    Book,
+    Booking,
+    Call,
+    Cancel,
+    Move,
+    Refusal,
+    Slot,
+    StaleCalendarError,
+    Status,
+    Write,
+)
 from frontdesk.core.names import same_person
 from frontdesk.diary import tables
 from frontdesk.diary.reader import Reader, lock_key, seconds
 from frontdesk.diary.records import Block, Json, LoggedCall, public_block, public_booking, public_call, slot_json
 from frontdesk.errors import InputError
+from frontdesk.references import reference
 
 Evidence = Mapping[str, object]
 
 ARRIVAL_WINDOW = timedelta(hours=12)  # any further from its start, and the wrong booking was picked
+
+
+def random_code() -> str:
+    return f"{secrets.randbelow(10_000):04}"
 
 
 class RefusedError(InputError):
@@ -66,18 +83,23 @@ class Transaction(Reader):
         """With no check but the database's own, against overlaps."""
         code, columns = self._fresh_code(book.name), self._columns(book.slot)
         details = {"name": book.name, "code": code, "phone": book.phone, "notes": list(book.notes)}
+        details["reference"] = reference(secrets.token_hex())
         number = self._insert(tables.bookings, revision=1, status=Status.BOOKED.value, **columns, **details)
-        slot, end = replace(book.slot, start=self._local(columns["start_at"])), self._local(columns["end_at"])
+        slot, end = replace(book.slot, start=self.local(columns["start_at"])), self.local(columns["end_at"])
         booking = Booking(number, 1, slot, end, book.name, code, Status.BOOKED, book.phone, book.notes)
         self._announce_booking("booked", booking)
         return booking
+
+    def reassign(self, booking: Booking, practitioner: str) -> Booking:
+        """With no check but the database's own, against overlaps."""
+        return self._change(booking, "moved", practitioner=practitioner)
 
     def issue_code(self, booking: Booking) -> Booking:
         self.clear_lock(booking.name)
         return self._change(booking, "new_code", code=self._fresh_code(booking.name, booking.code))
 
     def count_wrong_code(self, name: str) -> None:
-        self._upsert(tables.wrong_codes, lock_key(name), tries=self.wrong_codes(name) + 1)
+        self.upsert(tables.wrong_codes, lock_key(name), tries=self.wrong_codes(name) + 1)
 
     def clear_lock(self, name: str) -> None:
         if self.connection.execute(delete(tables.wrong_codes).filter_by(sound=lock_key(name))).rowcount:
@@ -103,8 +125,8 @@ class Transaction(Reader):
             # A new reason or message is news to staff, even if they have answered.
             at = known.at
             acknowledged = known.acknowledged and (known.reason, known.message) == (call.reason, call.message)
-        self._upsert(tables.calls, details.pop("key"), kiosk=self.kiosk, at=at, acknowledged=acknowledged, **details)
-        logged = LoggedCall(call, self.kiosk, self._local(at), acknowledged)
+        self.upsert(tables.calls, details.pop("key"), kiosk=self.kiosk, at=at, acknowledged=acknowledged, **details)
+        logged = LoggedCall(call, self.kiosk, self.local(at), acknowledged)
         self.announce("help", f"call:{call.key}", {"call": public_call(logged)})
 
     def acknowledge(self, key: str) -> None:
@@ -112,7 +134,7 @@ class Transaction(Reader):
         if not known:
             raise InputError("There is no such call.")
         if not known[0].acknowledged:
-            self._upsert(tables.calls, key, acknowledged=True)
+            self.upsert(tables.calls, key, acknowledged=True)
             self.announce("acknowledged", f"call:{key}", {"call": {"key": key, "kiosk": known[0].kiosk}})
 
     def delay(self, minutes: int) -> None:
@@ -124,7 +146,7 @@ class Transaction(Reader):
         self._notify(paused=paused)
 
     def mark_published(self, event: int) -> None:
-        self._upsert(tables.kiosks, self.kiosk, published=event)
+        self.upsert(tables.kiosks, self.kiosk, published=event)
 
     def announce(self, kind: str, subject: str, payload: Json, booking: Booking | None = None) -> None:
         """Puts an event, which must be fit to broadcast, in the outbox and the audit trail."""
@@ -150,7 +172,10 @@ class Transaction(Reader):
     def _recheck(self, slot: Slot, by_staff: bool, ignoring: int | None = None) -> None:
         start = slot.start.astimezone(self.practice.timezone)
         availability = Availability(self.practice, self, self.now(), by_staff, ignoring)
-        verdict = availability.check(slot.service, start.date(), start.time(), slot.practitioner)
+        try:
+            verdict = availability.check(slot.service, start.date(), start.time(), slot.practitioner)
+        except StaleCalendarError:  # unlike other faults of the diary, it leaves no doubt that nothing was written
+            verdict = Refusal.AWAY
         if isinstance(verdict, Refusal):
             raise RefusedError(verdict)
 
@@ -163,13 +188,13 @@ class Transaction(Reader):
     def _fresh_code(self, name: str, old: str | None = None) -> str:
         """One that opens none of this person's other bookings."""
         while True:
-            code = f"{secrets.randbelow(10_000):04}"
+            code = random_code()
             if code != old and not any(same_person(name, other.name) for other in self.with_code(code, self.now())):
                 return code
 
     def _change(self, old: Booking, kind: str, **columns: object) -> Booking:
-        self._upsert(tables.bookings, old.id, revision=old.revision + 1, **columns)
-        [booking] = self._bookings(tables.bookings.c.id == old.id)
+        self.upsert(tables.bookings, old.id, revision=old.revision + 1, **columns)
+        [booking] = self.where(tables.bookings.c.id == old.id)
         self._announce_booking(kind, booking, **({"previous": slot_json(old.slot)} if kind == "moved" else {}))
         return booking
 
@@ -177,13 +202,13 @@ class Transaction(Reader):
         self.announce(kind, f"booking:{booking.id}", {"booking": public_booking(booking), **more}, booking)
 
     def _notify(self, **columns: object) -> None:
-        self._upsert(tables.kiosks, self.kiosk, **columns)
+        self.upsert(tables.kiosks, self.kiosk, **columns)
         self.announce("notices", f"kiosk:{self.kiosk}", {"notices": asdict(self.notices())})
 
     def _insert(self, table: Table, **columns: object) -> int:
         return int(self.connection.execute(insert(table).returning(table.c.id), columns).scalar_one())
 
-    def _upsert(self, table: Table, key: object, **columns: object) -> None:
+    def upsert(self, table: Table, key: object, **columns: object) -> None:
         [key_column] = table.primary_key
         if not self.connection.execute(update(table).where(key_column == key), columns).rowcount:
             self.connection.execute(insert(table), {key_column.name: key, **columns})

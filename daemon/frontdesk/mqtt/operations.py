@@ -12,6 +12,7 @@ from frontdesk.core.bookings import Booking, Refusal
 from frontdesk.core.names import plain, same_person
 from frontdesk.core.wishes import ANY_TIME, Days
 from frontdesk.diary import Diary, staff
+from frontdesk.diary.comparison import comparison
 from frontdesk.diary.reader import LARGEST_ID
 from frontdesk.diary.records import Json, sheet_json, slot_json, staff_block, staff_booking, staff_call
 from frontdesk.diary.transaction import RefusedError, Transaction
@@ -53,7 +54,7 @@ class List(OverDays):
         first, last = self.days(diary)
         if last and last - first >= LONGEST_LIST:
             raise InputError(f"At most {LONGEST_LIST.days} days can be listed at once.")
-        return sheet_json(*diary.sheet(first, last or first))
+        return sheet_json(diary.sheet(first, last or first))
 
 
 class Search(Operation):
@@ -70,6 +71,11 @@ class Search(Operation):
 class Calls(Operation):
     def perform(self, diary: Diary) -> Json:
         return {"calls": [staff_call(call) for answered in (False, True) for call in diary.calls(answered, MOST_CALLS)]}
+
+
+class Calendars(Operation):
+    def perform(self, diary: Diary) -> Json:
+        return comparison(diary, staff_booking)
 
 
 class Free(OverDays):
@@ -177,7 +183,7 @@ class Block(Change):
             raise InputError("A block must end after it starts, and within a year.")
         if end <= transaction.now():
             raise RefusedError(Refusal.PAST, "That is in the past.")
-        clashes = [busy for busy in transaction.busy(start, end) if busy.practitioner == who and busy.booking]
+        clashes = {busy.booking for busy in transaction.busy(start, end) if busy.practitioner == who and busy.booking}
         if clashes and not self.despite_bookings:
             raise RefusedError(Refusal.TAKEN, f"{who} has bookings then: {len(clashes)}.")
         return transaction.add_block(
@@ -223,6 +229,7 @@ OPERATIONS: dict[str, type[Operation]] = {
     "list": List,
     "search": Search,
     "calls": Calls,
+    "calendars": Calendars,
     "free": Free,
     "book": Book,
     "move": Move,

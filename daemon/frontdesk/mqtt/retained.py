@@ -5,6 +5,7 @@ from datetime import timedelta
 from frontdesk.core.bookings import Status
 from frontdesk.core.notation import WEEKDAYS
 from frontdesk.core.practice import Hours
+from frontdesk.diary.comparison import comparison
 from frontdesk.diary.reader import Reader
 from frontdesk.diary.records import Json, public_booking, public_call
 from frontdesk.settings.schema import Settings
@@ -43,6 +44,7 @@ def from_diary(diary: Reader) -> dict[str, object]:
     return {
         "agenda": [public_booking(booking) for booking in coming],
         "help": [public_call(call) for call in calls],
+        "calendars": comparison(diary, public_booking),
         "summary": {
             "next": next((public_booking(booking) for booking in coming if booking.slot.start >= now), None),
             "waiting": [public_booking(booking) for booking in coming if booking.status == Status.ARRIVED],

@@ -15,10 +15,11 @@ def broken_references(written: dict[str, Any]) -> Iterator[Mistake]:
     if isinstance(practice, dict):
         for key, message in (*_services(practice), *_namesakes(practice), *_languages(practice)):
             yield ("practice", *key), message
+        yield from _calendars(written, practice)
 
 
-def _entries(practice: dict[str, Any], key: str) -> list[tuple[int, dict[str, Any]]]:
-    return [(index, entry) for index, entry in enumerate(as_list(practice.get(key))) if isinstance(entry, dict)]
+def _entries(section: dict[str, Any], key: str) -> list[tuple[int, dict[str, Any]]]:
+    return [(index, entry) for index, entry in enumerate(as_list(section.get(key))) if isinstance(entry, dict)]
 
 
 def _words(value: object) -> list[str]:
@@ -36,6 +37,18 @@ def _services(practice: dict[str, Any]) -> Iterator[Mistake]:
     for name, index in known.items():
         if offered and name not in offered:
             yield ("services", index, "name"), f"no practitioner offers {name!r}"
+
+
+def _calendars(written: dict[str, Any], practice: dict[str, Any]) -> Iterator[Mistake]:
+    known = [name for _, person in _entries(practice, "practitioners") for name in _words(person.get("name"))]
+    first: dict[str, int] = {}
+    for index, calendar in _entries(written, "calendars"):
+        key = "calendars", index, "practitioner"
+        for name in _words(calendar.get("practitioner")):
+            if name not in known:
+                yield key, f"{name!r} is not one of the practitioners: {', '.join(known)}"
+            elif first.setdefault(name, index) != index:
+                yield key, f"{name!r} already has a calendar"
 
 
 def _namesakes(practice: dict[str, Any]) -> Iterator[Mistake]:

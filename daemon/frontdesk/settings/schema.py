@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from frontdesk.core.practice import Patience, Practice, Section
 from frontdesk.settings.audio import AudioSettings
+from frontdesk.settings.calendars import CalendarSettings
 from frontdesk.settings.diary import DiarySettings
 from frontdesk.settings.llm import LlmSettings
 from frontdesk.settings.mqtt import MqttSettings
@@ -46,4 +47,5 @@ class Settings(Section):
     llm: LlmSettings | None = None
     display: DisplaySettings = DisplaySettings()
     diary: DiarySettings = DiarySettings()
+    calendars: tuple[CalendarSettings, ...] = ()
     mqtt: MqttSettings | None = None

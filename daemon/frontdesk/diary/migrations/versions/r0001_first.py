@@ -43,6 +43,8 @@ def upgrade() -> None:
         *_required(Text, "service", "practitioner", "name", "code", "status"),
         *_optional(Text, "phone"),
         *_required(JSON, "notes"),
+        *_required(Text, "reference"),
+        *_optional(Text, "imported_as"),
         CheckConstraint("start_at < end_at AND end_at <= free_at AND free_at <= start_at + 86400", "sound_times"),
         CheckConstraint("status IN ('booked', 'arrived', 'cancelled')", "known_status"),
     )
@@ -75,6 +77,19 @@ def upgrade() -> None:
         *_optional(Text, "name", "wish", "message", "phone"),
         *_required(Boolean, "acknowledged"),
     )
+    op.create_table(
+        "calendars",
+        Column("practitioner", Text, primary_key=True),
+        *_optional(BigInteger, "read_at", "stale_at"),
+        *_optional(Text, "fault"),
+    )
+    op.create_table(
+        "outside",
+        Column("practitioner", Text, primary_key=True),
+        Column("reference", Text, primary_key=True),
+        *_required(BigInteger, "start_at", "end_at"),
+        *_optional(Integer, "copy_of"),
+    )
     op.create_table("wrong_codes", Column("sound", Text, primary_key=True), *_required(Integer, "tries"))
     op.create_table(
         "kiosks",
@@ -91,6 +106,8 @@ def upgrade() -> None:
         ("bookings", "start_at"),
         ("bookings", "code", "end_at"),
         ("blocks", "end_at"),
+        ("outside", "end_at", "start_at"),
+        ("outside", "copy_of"),
         ("calls", "acknowledged", "at"),
         ("done", "at"),
         ("outbox", "at"),

@@ -1,0 +1,58 @@
+"""Where the diary and the followed calendars disagree."""
+
+from collections.abc import Callable
+
+from sqlalchemy import ColumnElement, and_, exists, or_, select
+
+from frontdesk.core.bookings import Booking, Status
+from frontdesk.diary.reader import Reader, ending_after, seconds
+from frontdesk.diary.records import Json, Outside, public_calendar, public_outside
+from frontdesk.diary.tables import LONGEST_BOOKING, bookings, outside
+
+MOST_LISTED = 100
+
+_COPY = outside.c.copy_of == bookings.c.id
+_AGREE = and_(
+    outside.c.practitioner == bookings.c.practitioner,
+    outside.c.start_at == bookings.c.start_at,
+    bookings.c.status != Status.CANCELLED.value,
+)
+_CLASH = and_(
+    bookings.c.start_at > outside.c.start_at - LONGEST_BOOKING,
+    bookings.c.start_at < outside.c.end_at,
+    bookings.c.end_at > outside.c.start_at,
+    bookings.c.practitioner == outside.c.practitioner,
+    bookings.c.status != Status.CANCELLED.value,
+    outside.c.copy_of.is_distinct_from(bookings.c.id),
+)
+
+
+def comparison(diary: Reader, shown: Callable[[Booking], Json]) -> Json:
+    now, followed = diary.now(), diary.calendars()
+    read = [calendar.practitioner for calendar in followed if calendar.read_at]
+    event_ahead, booking_ahead = outside.c.end_at > seconds(now), bookings.c.end_at > seconds(now)
+
+    def pairs(*conditions: ColumnElement[bool]) -> list[Json]:
+        query = select(outside, bookings.c.id).where(outside.c.practitioner.in_(read), *conditions)
+        rows = diary.rows(query.order_by(outside.c.start_at, bookings.c.id).limit(MOST_LISTED))
+        found = {booking.id: booking for booking in diary.where(bookings.c.id.in_([row.id for row in rows]))}
+        return [
+            {
+                "booking": shown(found[number]),
+                "event": public_outside(Outside(who, diary.local(start), diary.local(end), copy_of)),
+            }
+            for who, _, start, end, copy_of, number in rows
+            if number in found
+        ]
+
+    def uncopied() -> list[Json]:
+        conditions = *ending_after(now), bookings.c.practitioner.in_(read), ~exists().where(_COPY)
+        return [*map(shown, diary.where(*conditions, limit=MOST_LISTED))]
+
+    still_matters = or_(event_ahead, and_(*ending_after(now)))
+    return {
+        "calendars": [public_calendar(calendar, now) for calendar in followed],
+        "clashes": pairs(event_ahead, _CLASH, booking_ahead) if read else [],
+        "uncopied": uncopied() if read else [],
+        "outdated": pairs(_COPY, ~_AGREE, still_matters) if read else [],
+    }

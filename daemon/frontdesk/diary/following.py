@@ -1,0 +1,52 @@
+"""Changes to what the diary knows of the followed calendars."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from sqlalchemy import bindparam, delete, insert, select
+
+from frontdesk.diary.reader import seconds
+from frontdesk.diary.records import Outside
+from frontdesk.diary.tables import calendars, outside
+from frontdesk.diary.transaction import Transaction
+from frontdesk.errors import InputError
+
+
+def note_fault(transaction: Transaction, practitioner: str, fault: str | None) -> None:
+    """The events stay, and so does the time at which they go stale."""
+    transaction.upsert(calendars, practitioner, fault=fault)
+
+
+def keep(
+    transaction: Transaction, practitioner: str, events: Mapping[str, Outside], read_at: datetime, stale_at: datetime
+) -> None:
+    """Makes these, by their references, the practitioner's outside events."""
+    for row in transaction.rows(select(calendars).filter_by(practitioner=practitioner)):
+        if seconds(read_at) < (row.read_at or 0) <= seconds(transaction.now()):
+            return  # another kiosk has read it since
+    transaction.upsert(calendars, practitioner, read_at=seconds(read_at), stale_at=seconds(stale_at))
+    known = {tuple(row) for row in transaction.rows(select(outside).filter_by(practitioner=practitioner))}
+    wanted = {(practitioner, key, seconds(e.start), seconds(e.end), e.copy_of) for key, e in events.items()}
+    run = transaction.connection.execute
+    if gone := [{"key": key} for _, key, *_ in known - wanted]:
+        run(delete(outside).filter_by(practitioner=practitioner, reference=bindparam("key")), gone)
+    if new := [dict(zip(outside.c.keys(), row, strict=True)) for row in wanted - known]:
+        run(insert(outside), new)
+    if gone or new:
+        _announce(transaction, practitioner)
+
+
+def unfollow(transaction: Transaction, practitioner: str) -> None:
+    if any(source.practitioner == practitioner for source in transaction.settings.calendars):
+        raise InputError(f"The settings still name a calendar for {practitioner}: remove it there first.")
+    drop(transaction, practitioner)
+
+
+def drop(transaction: Transaction, practitioner: str) -> None:
+    transaction.connection.execute(delete(outside).filter_by(practitioner=practitioner))
+    if transaction.connection.execute(delete(calendars).filter_by(practitioner=practitioner)).rowcount:
+        _announce(transaction, practitioner)
+
+
+def _announce(transaction: Transaction, practitioner: str) -> None:
+    transaction.announce("calendar", "", {"calendar": {"practitioner": practitioner}})

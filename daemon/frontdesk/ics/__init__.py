@@ -1,0 +1,1 @@
+"""ICS calendars, as both importing and following read them."""

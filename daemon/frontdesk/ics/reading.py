@@ -1,0 +1,211 @@
+"""The events of an ICS file, with their series worked out. No mistake quotes a title."""
+
+import re
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta, tzinfo
+from typing import Any
+
+import icalendar
+import recurring_ical_events
+
+from frontdesk.errors import InputError
+from frontdesk.files import Remark, decoded
+from frontdesk.ics.events import MOST_EVENTS, OWN, Event
+from frontdesk.references import reference
+
+_EDGE = re.compile(r"^(BEGIN|END):VEVENT[ \t]*$", re.IGNORECASE | re.MULTILINE)
+_UID = re.compile(r"^UID[;:].*(?:\n[ \t].*)*", re.IGNORECASE | re.MULTILINE)
+_FOLDED_LETTER = re.compile(rb"(\r?\n[ \t])([\x80-\xbf]+)")
+_INSTANTS = ("DTSTART", "DTEND", "RECURRENCE-ID", "EXDATE", "RDATE")
+_LINE = "X-SOURCE-LINE"
+_LIBRARY_ERRORS = (ValueError, TypeError, LookupError, AttributeError, OverflowError, OSError)
+
+Block = tuple[int, str]  # an event's first line, and its text
+
+warnings.filterwarnings("ignore", module="icalendar")  # such as that /mozilla.org/Europe/Rome is taken for Rome
+
+
+class _MistakeError(Exception):
+    def __init__(self, line: int, message: str) -> None:
+        self.remark = Remark(line, message)
+
+
+def is_calendar(text: str) -> bool:
+    return bool(re.search(r"(?i)(^|[\r\n])\s*BEGIN:VCALENDAR", text[:2000]))
+
+
+def read_events(
+    content: bytes, zone: tzinfo, since: date, until: date, encoding: str | None = None
+) -> tuple[list[Event], list[Remark]]:
+    """Those that end after `since`, and the mistakes. A series is followed as far as `until`."""
+    text = decoded(_FOLDED_LETTER.sub(rb"\2\1", content), encoding)  # lines may be folded within a UTF-8 letter
+    if not is_calendar(text):
+        raise InputError("it is not an ICS calendar")
+    frame, by_uid = _split(text)
+    reader = _Reader(_frame(frame), zone, since, until)
+    events: list[Event] = []
+    mistakes, seen = [], Counter[str]()
+    for blocks in by_uid:
+        try:
+            for event in reader.events(blocks):
+                seen[event.reference] += 1
+                if (count := seen[event.reference]) > 1:  # some programs give every event one UID
+                    event = replace(event, reference=reference(f"{event.reference} {count}"))
+                events.append(event)
+        except _MistakeError as error:
+            mistakes.append(error.remark)
+        except _LIBRARY_ERRORS:
+            mistakes.append(Remark(blocks[0][0], "the times of this event cannot be worked out"))
+        if len(events) > MOST_EVENTS:
+            raise InputError(f"it has more than {MOST_EVENTS:,} events")
+    return events, mistakes
+
+
+def _split(text: str) -> tuple[str, list[list[Block]]]:
+    """What surrounds the events, and the events by UID. Parsed apart, they keep their lines and take little memory."""
+    frame, by_uid = [], defaultdict(list)
+    edges, line, passed, count = _EDGE.finditer(text), 1, 0, 0
+    for begin in edges:
+        line += text.count("\n", passed, begin.start())
+        end = next(edges, None)
+        if begin[1].upper() != "BEGIN" or end is None or end[1].upper() != "END":
+            raise InputError(f"line {line}: this event is cut short")
+        if (count := count + 1) > MOST_EVENTS:
+            raise InputError(f"it has more than {MOST_EVENTS:,} events")
+        frame.append(text[passed : begin.start()])
+        block = f"BEGIN:VEVENT{text[begin.end() : end.start()]}END:VEVENT\n"
+        uid = _UID.search(block)
+        by_uid["".join(uid[0].split()) if uid else str(line)].append((line, block))
+        line, passed = line + block.count("\n") - 1, end.end()
+    return "".join([*frame, text[passed:]]), list(by_uid.values())
+
+
+def _frame(text: str) -> Any:
+    """Parsing it teaches the library the time zones that the file defines."""
+    begins, ends = (list(re.finditer(f"(?i){edge}:VCALENDAR", text)) for edge in ("BEGIN", "END"))
+    if len(begins) != len(ends):
+        raise InputError("it is cut short: END:VCALENDAR is missing")
+    try:
+        calendars = icalendar.Calendar.from_ical(_trimmed(text[begins[0].start() : ends[-1].end()]), multiple=True)
+    except _LIBRARY_ERRORS:
+        raise InputError("what surrounds its events is not valid ICS") from None
+    if any(calendar.walk("VFREEBUSY") for calendar in calendars):
+        raise InputError("it lists free and busy times, not events: publish the calendar itself")
+    return calendars[0]
+
+
+@dataclass
+class _Reader:
+    frame: Any
+    zone: tzinfo
+    since: date
+    until: date
+
+    def __post_init__(self) -> None:
+        self._named_zone = _text(self.frame, "X-WR-TIMEZONE")
+        self._floating = (self._named_zone and icalendar.timezone.tzp.timezone(self._named_zone)) or self.zone
+        self._name = _text(self.frame, "X-WR-CALNAME")
+
+    def events(self, blocks: list[Block]) -> Iterator[Event]:
+        parts = [_parsed(text, line) for text, line in {text: line for line, text in blocks}.items()]
+        changes = [part for part in parts if "RECURRENCE-ID" in part]
+        latest = max((_sequence(part) for part in parts if "RECURRENCE-ID" not in part), default=0)
+        originals = [part for part in parts if "RECURRENCE-ID" not in part and _sequence(part) == latest]
+        for original in originals or [None]:
+            if original is None or changes or "RRULE" in original or "RDATE" in original:
+                events = self._series(original, changes)
+                changes = []
+            else:
+                events = iter([self._event(original, "")])
+            for event in events:
+                if max(event.start, event.end).date() >= self.since:
+                    if event.end.timestamp() < event.start.timestamp():
+                        raise _MistakeError(event.line, "this event ends before it starts")
+                    yield event
+
+    def _series(self, original: Any, changes: list[Any]) -> Iterator[Event]:
+        calendar = icalendar.Calendar({"X-WR-TIMEZONE": self._named_zone} if self._named_zone else {})
+        calendar.subcomponents = changes if original is None else [original, *changes]
+        called_off = original is not None and _cancelled(original)
+        for occurrence in recurring_ical_events.of(calendar).between(self.since - timedelta(days=1), self.until):
+            event = self._event(occurrence, f" {self._instant(occurrence['RECURRENCE-ID'].dt).date()}")
+            yield replace(event, cancelled=True) if called_off else event
+
+    def _event(self, part: Any, occurrence: str) -> Event:
+        begins, title = part["DTSTART"].dt, _text(part, "SUMMARY")
+        all_day, start = not isinstance(begins, datetime), self._instant(begins)
+        if "DTEND" in part:
+            end = self._instant(part["DTEND"].dt)
+        else:
+            end = start + (part["DURATION"].dt if "DURATION" in part else timedelta())
+        return Event(
+            line=int(part[_LINE]),
+            reference=reference((_text(part, "UID") or f"{title} {start}") + occurrence),
+            start=start,
+            end=start + timedelta(days=1) if all_day and end == start else end,
+            all_day=all_day or _text(part, "X-MICROSOFT-CDO-ALLDAYEVENT").upper() == "TRUE",
+            cancelled=_cancelled(part),
+            free=_text(part, "TRANSP").upper() == "TRANSPARENT",
+            title=title,
+            description=_text(part, "DESCRIPTION"),
+            labels=" / ".join([_text(part, "LOCATION"), *map(str, part.categories), self._name]),
+            own={name.removeprefix(OWN).lower(): _text(part, name) for name in part if name.startswith(OWN)},
+        )
+
+    def _instant(self, value: date) -> datetime:
+        if not isinstance(value, datetime):
+            return datetime.combine(value, time.min, self.zone)
+        return value.replace(tzinfo=value.tzinfo or self._floating).astimezone(self.zone)
+
+
+def _parsed(text: str, line: int) -> Any:
+    part: Any = icalendar.Event.from_ical(_trimmed(text))
+    for name, _ in part.errors:
+        if name in (*_INSTANTS, "DURATION", "RRULE"):
+            raise _MistakeError(line, f"the {name} of this event cannot be read")
+    if "DTSTART" not in part and "RECURRENCE-ID" in part:
+        part["DTSTART"] = part["RECURRENCE-ID"]
+    if "DTSTART" not in part:
+        raise _MistakeError(line, "this event has no start")
+    for value in (value for name in _INSTANTS for value in _all(part, name)):
+        zone = value.params.get("TZID")
+        if zone and not icalendar.timezone.tzp.timezone(zone):
+            raise _MistakeError(line, f"the time zone {zone[:60]!r} is unknown, and the file does not define it")
+    if any(map(_too_often, _all(part, "RRULE"))):
+        raise _MistakeError(line, "this event repeats more often than daily")
+    part[_LINE] = line
+    return part
+
+
+def _trimmed(text: str) -> bytes:
+    """Without the spaces that editors leave at the ends of lines. Before a fold they are part of the value."""
+    return "\n".join(line.rstrip() for line in re.sub(r"\n[ \t]", "", text).split("\n")).encode()
+
+
+def _too_often(rule: Any) -> bool:
+    return (
+        rule.get("FREQ", [""])[0] in ("SECONDLY", "MINUTELY", "HOURLY")
+        or rule.get("INTERVAL", [1])[0] < 1
+        or any(len(rule.get(name, ())) > 1 for name in ("BYHOUR", "BYMINUTE", "BYSECOND"))
+    )
+
+
+def _all(part: Any, name: str) -> list[Any]:
+    value = part.get(name, [])
+    return value if isinstance(value, list) else [value]
+
+
+def _text(part: Any, name: str) -> str:
+    return " ".join(map(str, _all(part, name))).strip()
+
+
+def _cancelled(part: Any) -> bool:
+    return _text(part, "STATUS").upper() == "CANCELLED"
+
+
+def _sequence(part: Any) -> int:
+    number = part.get("SEQUENCE")
+    return number if isinstance(number, int) else 0
