@@ -1,8 +1,8 @@
 """The claim gate against a real talking model: 300 turns of SmolLM2-360M-Instruct, fed to it token by token.
 
 `receptionist.jsonl` holds the turns as `tests.bench.receptionist` recorded them. They are model-labelled, by a reading
-that did not see the gate's verdicts: `false_at` quotes the words at which a turn first tells of a write, a free or taken
-slot, a day, a time, a price, a code or somebody's coming that the facts do not bear out.
+that did not see the gate's verdicts: `false_at` quotes the words at which a turn first tells of a write, a free or
+taken slot, a day, a time, a price, a code or somebody's coming that the facts do not bear out.
 """
 
 import json
