@@ -93,4 +93,7 @@ def test_phone_numbers():
 
 def test_a_reminder_is_kept_as_said_and_not_read_as_a_wish():
     assert hear("Remind me to pay on Friday, please.") == Meaning(reminder="pay on Friday")
+    assert (
+        hear("Remind me about my card, my letter and my key, and book it").reminder == "my card, my letter and my key"
+    )
     assert hear("Ricordami di portare la tessera", language="it").reminder == "portare la tessera"

@@ -22,7 +22,9 @@ NOT_YES = {
         | Yes, is that right? | Yes, is it on Tuesday? | Yes, can you make it longer? | Yes, is there another slot?
         | Yes, have you anything sooner? | Yes, how much is it, only joking | Yes, what does it cost, if I come?
         | Yes. I take that back. | You said yes | I wish it was okay | I doubt that's right | Okay, what?
-        | Okay, what does that mean? | Yes, is it with Dr Jones? | Yes, see if Jane agrees | Yes, give me a while""",
+        | Okay, what does that mean? | Yes, is it with Dr Jones? | Yes, see if Jane agrees | Yes, give me a while
+        | Yes, at eleven for four | Okay, book another slot | Yes, remind me to bring my card, no, wait
+        | Yes, remind me to bring my card but make it Friday""",
     "it": """Grazie | Sì? | Certo che no | Non va bene | Sì, ma alle dieci | Sì, forse | Sì, se non piove
         | Sì, aspetti | Si può spostare? | Sì, anzi no | Sì, per mia moglie | Sì, è giusto?""",
 }
@@ -48,7 +50,7 @@ def test_only_an_unqualified_yes_is_a_yes(language):
     st.sampled_from(["no", "hang on", "but not yet", "make it four", "on Friday", "maybe", "forget it", "or later"]),
 )
 def test_no_yes_survives_a_second_thought(yes, pause, thought):
-    assert not agrees(f"{yes}{pause}{thought}") or "remind" in yes  # a reminder's words are the visitor's own
+    assert not agrees(f"{yes}{pause}{thought}")
 
 
 @given(st.from_regex(r"[bgkz][aou][bgkz]{2}[aou][xz]", fullmatch=True))

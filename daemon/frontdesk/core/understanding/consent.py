@@ -8,39 +8,12 @@ from frontdesk.core.names import plain
 from frontdesk.core.understanding.scanner import Phrase
 from frontdesk.core.understanding.scope import VALUES
 
-_HARMLESS = frozenset(
-    {
-        "yes",
-        "approval",
-        "filler",
-        "request",
-        "subject",
-        "please",
-        "thanks",
-        "goodbye",
-        "present",
-        "and",
-        "so",
-        "to",
-        "pause",
-        "stop",
-        "query",
-    }
-)
+_COURTESIES = frozenset({"yes", "approval", "please", "thanks", "goodbye", "present"})
+_HARMLESS = _COURTESIES | {"filler", "request", "subject", "and", "so", "to", "pause", "stop", "query"}
 # Values are compared with the offer, here or by the visit machine, and so is the task.
 _RESTATING = frozenset({*VALUES, "at", "introduction", "dictated", "book", "move", "cancel", "check_in"}) - {"option"}
-_ASIDES = frozenset(
-    {
-        "answer",
-        "reminder",
-        "asks_hours",
-        "asks_services",
-        "asks_advice",
-        "asks_unknown",
-        "recall:code",
-        "recall:reminder",
-    }
-)
+_QUESTIONS = frozenset({"answer", "asks_hours", "asks_services", "asks_advice", "asks_unknown"})
+_ASIDES = _QUESTIONS | {"reminder", "recall:code", "recall:reminder"}
 _IN_A_QUESTION = frozenset({"question", "unknown", "or", "at", "introduction", "whether", "payment", "phone", "bound"})
 
 
@@ -49,6 +22,7 @@ def consents(phrases: Sequence[Phrase], meaning: Meaning, context: Context) -> b
     return (
         said
         and not meaning.unfinished
+        and sum(phrase.has("time") for phrase in phrases) <= 1  # only one of them is compared with the offer
         and _changes_nothing(meaning, context)
         and all(map(_accounted_for, _sentences(phrases)))
     )
@@ -77,6 +51,8 @@ def _accounted_for(sentence: Sequence[Phrase]) -> bool:
     statement, question = sentence[:opening], sentence[opening:]
     if question and statement and statement[-1].has("but"):  # "yes, but where is it?"
         statement = statement[:-1]
+    if any(phrase.has("and", "for_someone_else") for phrase in statement):  # "and one for my son" leaves this one be
+        statement = [phrase for phrase in statement if phrase.negated or not phrase.has("another")]
     return all(map(_fits_a_yes, statement)) and (not question or _is_unrelated(question))
 
 
@@ -92,7 +68,7 @@ def _is_bare_question(sentence: Sequence[Phrase]) -> bool:
 def _fits_a_yes(phrase: Phrase) -> bool:
     if phrase.negated or (phrase.asked and phrase.has(*VALUES, "yes", "approval", "dictated", "move", "cancel")):
         return False
-    return phrase.has("another") or phrase.labels <= _HARMLESS | _RESTATING | _ASIDES
+    return phrase.labels <= _HARMLESS | _RESTATING | _ASIDES
 
 
 def _is_unrelated(question: Sequence[Phrase]) -> bool:

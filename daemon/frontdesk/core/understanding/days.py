@@ -94,7 +94,7 @@ def _checked(day: date, slots: Slots, earliest: date = date.min) -> Reading:
 
 
 def _counted(slots: Slots, today: date) -> date:
-    """ "In three days", "in two weeks on Tuesday"."""
+    """A day counted from today: "in three days", "in two weeks on Tuesday"."""
     if "months" in slots:
         first = _months_on(today, slots["months"])
         day = _in_month(first, today.day) or _last_of(first)
@@ -132,7 +132,7 @@ def _period(slots: Slots, context: Context) -> Reading:
 
 
 def _stretch(month: date, slots: Slots) -> tuple[date, date]:
-    """ "The second week", "the last Friday" or "the middle" of a month."""
+    """Part of a month: "the second week", "the last Friday", "the middle"."""
     last = _last_of(month)
     if "nth" in slots:
         first = min(month + (slots["nth"] - 1) * WEEK, last) if slots["nth"] > 0 else last - 6 * DAY

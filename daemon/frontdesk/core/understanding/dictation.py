@@ -16,6 +16,7 @@ CODE_DIGITS = 4
 _PHONE_DIGITS = range(7, 16)
 _USUAL_PHONE_DIGITS = 10
 _LONGEST_REMINDER = 200
+_IN_A_LIST = frozenset({"filler", "unknown", "and", "pause"})  # "my card, my letter and my X-rays"
 _MOST_MENDS = 6  # to a name in one sentence
 
 
@@ -107,8 +108,8 @@ def _take_reminder(dictated: Dictated, text: str, words: Sequence[Word], phrases
         return
     start = end = phrases[cue].end
     for phrase in phrases[cue + 1 :]:
-        new_clause = phrase.start > end and phrase.has("book", "question", "request", "introduction", "preference")
-        if phrase.has("stop") or new_clause:
+        new_clause = phrase.start > end and not phrase.labels <= _IN_A_LIST
+        if phrase.has("stop", "but") or new_clause:
             break
         if not phrase.has("pause", "please", "thanks", "and"):
             end = phrase.end

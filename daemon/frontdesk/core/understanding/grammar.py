@@ -19,6 +19,7 @@ from frontdesk.core.understanding.words import Tokenizer, Word
 from frontdesk.core.wishes import Days, Times
 
 LONGEST_SENTENCE = 2000  # characters
+_DETAILS = {"day": Detail.DATE, "time": Detail.TIME, "service": Detail.SERVICE, "practitioner": Detail.PRACTITIONER}
 
 
 class Grammar:
@@ -146,9 +147,6 @@ def _with_topics(meaning: Meaning, phrases: Sequence[Phrase]) -> Meaning:
         recall=Detail(topics["recall"]) if "recall" in topics else None,
         language=topics.get("language"),
     )
-
-
-_DETAILS = {"day": Detail.DATE, "time": Detail.TIME, "service": Detail.SERVICE, "practitioner": Detail.PRACTITIONER}
 
 
 def _agreed(meaning: Meaning, context: Context) -> Meaning:

@@ -122,7 +122,7 @@ def _is_part(draft: _Draft) -> bool:
 
 
 def _inherit(draft: _Draft, before: _Draft) -> None:
-    """ "The third of March, no, the fourth" stays in March, and "next week, say Tuesday" in next week."""
+    """Keeps "the third of March, no, the fourth" in March, and "next week, say Tuesday" in next week."""
     if not draft.slots.keys() & _DAY_SLOTS[2]:
         kept = ("month", "month_ahead", "year") if "day" in draft.slots else ("week",) * ("weekday" in draft.slots)
         draft.slots |= {key: before.slots[key] for key in kept if key in before.slots}

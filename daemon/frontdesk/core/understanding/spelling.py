@@ -52,7 +52,7 @@ class Spelling:
         return 0
 
     def with_letter(self, name: str, words: Sequence[Word], phrase: Phrase) -> str:
-        """ "Meyer with a Y", "Allen with a double L"."""
+        """Puts in one letter: "Meyer with a Y", "Allen with a double L"."""
         letter = words[phrase.end - 1].text[0]
         parts = name.split()
         named = words[max(phrase.start - 1, 0)].text
