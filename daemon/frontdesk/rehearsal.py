@@ -43,7 +43,7 @@ Hear = Callable[[Transcribe], Transcript]
 class Rehearsal:
     """Each reply is heard to its end. `said` gathers the desk's sentences."""
 
-    def __init__(self, world: World, diary: Diary, consult: Callable[[Consult], Meaning] = lambda _: Meaning()) -> None:
+    def __init__(self, world: World, diary: Diary, consult: Callable[[Consult], Meaning] | None = None) -> None:
         self.world, self._diary, self._consult = world, diary, consult
         self.desk = core.Desk(Visit(world.practice.languages[0]))
         self.said: list[str] = []
@@ -94,7 +94,7 @@ class Rehearsal:
                     self.said += reply.phrases
                 case Transcribe(span):
                     self.post(Transcribed(span, self._hear(effect)))
-                case Consult(span):
+                case Consult(span) if self._consult:
                     self.post(Proposed(span, self._consult(effect)))
                 case Commit():
                     self.post(clerk.commit(self._diary, effect))

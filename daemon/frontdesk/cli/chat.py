@@ -1,5 +1,6 @@
 """`frontdesk chat`: a visit in text, on a simulated clock, against the real diary."""
 
+from contextlib import ExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -7,7 +8,7 @@ import typer
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from frontdesk import screen
-from frontdesk.assembly import make_world
+from frontdesk.assembly import make_advisor, make_world
 from frontdesk.cli import lines
 from frontdesk.cli.opening import opened
 from frontdesk.cli.options import Config, Json, Now, StateDir
@@ -44,8 +45,8 @@ class Request(BaseModel):
 @app.command()
 def chat(config: Config = None, state_dir: StateDir = None, json: Json = False, now: Now = None) -> None:
     """Talk to the desk by typing. What you book is really booked."""
-    with opened(config, state_dir, now) as diary:
-        visit = Chat(diary)
+    with opened(config, state_dir, now) as diary, ExitStack() as stack:
+        visit = Chat(diary, stack)
         if json:
             lines.serve_json(Request, visit.respond)
         else:
@@ -54,9 +55,11 @@ def chat(config: Config = None, state_dir: StateDir = None, json: Json = False, 
 
 
 class Chat:
-    def __init__(self, diary: Diary) -> None:
+    def __init__(self, diary: Diary, stack: ExitStack) -> None:
         self._settings = diary.settings
-        self.rehearsal = Rehearsal(make_world(diary.settings, diary, diary.now()), diary)
+        world = make_world(diary.settings, diary, diary.now())
+        advisor = make_advisor(diary.settings, world, stack)
+        self.rehearsal = Rehearsal(world, diary, advisor.propose if advisor else None)
         self.rehearsal.new_visit()
 
     def respond(self, request: Request) -> dict[str, object]:

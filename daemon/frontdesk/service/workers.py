@@ -1,10 +1,10 @@
 """The threads that recognise speech and write to the diary, so that the loop never waits for either."""
 
-import logging
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from threading import Condition, Lock, Thread
+from typing import Generic, TypeVar
 
 from frontdesk import clerk
 from frontdesk.core.effects import Audit, Commit, Transcribe
@@ -15,23 +15,44 @@ from frontdesk.diary import Diary
 from frontdesk.hearing.recogniser import Recogniser
 from frontdesk_hw.sound import Samples
 
-log = logging.getLogger(__name__)
+Request = TypeVar("Request")
 
 RETRY_SECONDS = 1.0
 MOST_RECORDS = 10_000
 
 
+class Newest(Generic[Request]):
+    """A thread that serves only the newest request: by the time that it is free, older ones are stale."""
+
+    def __init__(self, name: str, serve: Callable[[Request], None]) -> None:
+        self._serve = serve
+        self._changed = Condition()
+        self._wanted: Request | None = None
+        Thread(target=self._work, name=name, daemon=True).start()
+
+    def request(self, wanted: Request) -> None:
+        with self._changed:
+            self._wanted = wanted
+            self._changed.notify()
+
+    def _work(self) -> None:
+        while True:
+            with self._changed:
+                while (wanted := self._wanted) is None:
+                    self._changed.wait()
+                self._wanted = None
+            self._serve(wanted)
+
+
 class Listener:
-    """Only the newest request matters: it covers the whole turn so far."""
+    """The recogniser, shared by the visitor's turns and the check on the talking model's sound."""
 
     def __init__(self, recogniser: Recogniser, clip: Callable[[Span], Samples], post: Callable[[Event], None]) -> None:
         self._recogniser, self._clip, self._post = recogniser, clip, post
-        self._changed = Condition()
-        self._wanted: Transcribe | None = None
         self._in_use = Lock()
         self._busy_since: float | None = None
         self._failure: str | None = None
-        Thread(target=self._work, name="recogniser", daemon=True).start()
+        self.request = Newest("recogniser", self._serve).request
 
     @property
     def fault(self) -> str | None:
@@ -41,11 +62,6 @@ class Listener:
     @property
     def figures(self) -> Mapping[str, object]:
         return self._recogniser.figures
-
-    def request(self, wanted: Transcribe) -> None:
-        with self._changed:
-            self._wanted = wanted
-            self._changed.notify()
 
     def transcribe(self, samples: Samples, context: Context, languages: tuple[str, ...], final: bool) -> Transcript:
         with self._in_use:
@@ -57,14 +73,9 @@ class Listener:
             self._busy_since = None
             return transcript
 
-    def _work(self) -> None:
-        while True:
-            with self._changed:
-                while (wanted := self._wanted) is None:
-                    self._changed.wait()
-                self._wanted = None
-            transcript = self.transcribe(self._clip(wanted.span), wanted.context, wanted.languages, wanted.final)
-            self._post(Transcribed(wanted.span, transcript))
+    def _serve(self, wanted: Transcribe) -> None:
+        transcript = self.transcribe(self._clip(wanted.span), wanted.context, wanted.languages, wanted.final)
+        self._post(Transcribed(wanted.span, transcript))
 
 
 class Writer:
