@@ -16,7 +16,7 @@ class Devices:
     def __init__(self, microphone: str | None, speaker: str | None, channels: int = 1) -> None:
         self.microphone, self.speaker = Microphone(), Playback()
         self.microphone.node, self.speaker.node = microphone, speaker
-        self._streams = {Input(self.microphone, channels): channels, Output(self.speaker): 1}
+        self._streams = Input(self.microphone, channels), Output(self.speaker)
         for stream in self._streams:
             stream.part.report(f"the {stream.role} is not open yet")
         self._closing = Event()
@@ -39,26 +39,25 @@ class Devices:
             self._tend()
 
     def _tend(self) -> None:
-        # Both are closed before either is opened: PortAudio looks for PipeWire afresh only when nothing is open.
         for stream in self._streams:
             if stream.is_open and stream.has_stalled():
                 stream.part.report(f"the {stream.role} '{stream.part.node}' has stopped")
                 stream.close()
-        for stream, channels in self._streams.items():
+        for stream in self._streams:
             if not stream.is_open:
                 try:
-                    stream.open(self._find(stream, channels))
+                    stream.open(self._find(stream))
                     stream.part.report(None)
                 except (OSError, NoPipeWireError) as error:
                     stream.part.report(str(error))
                     stream.close()
 
     @staticmethod
-    def _find(stream: Stream, channels: int) -> Node:
+    def _find(stream: Stream) -> Node:
         wanted = stream.part.node
         for node in nodes():
             if node.kind == stream.kind and (node.name == wanted if wanted else node.default):
-                if node.channels < channels:
-                    raise OSError(f"the {stream.role} '{node.name}' has {node.channels} of {channels} channels")
+                if node.channels < stream.channels:
+                    raise OSError(f"the {stream.role} '{node.name}' has {node.channels} of {stream.channels} channels")
                 return node
         raise OSError(f"the {stream.role} '{wanted}' is not plugged in" if wanted else f"there is no {stream.role}")

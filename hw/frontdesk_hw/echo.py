@@ -15,7 +15,7 @@ LATE = 1.5  # the weight of the late ones, which the canceller is worst at
 SPREAD = 0.015  # the share of its power that a distorting speaker may put into any other band
 SOUNDING = 1e-5  # power
 MARGIN = 4.5  # how far one hop may stray above the usual
-SETTLING = 0.85  # the part of a doubt that outlasts each sounding hop
+SETTLING = 0.92  # the part of a doubt that outlasts each sounding hop
 STRETCH = 6  # hops
 LESSON, REVISE_EVERY = 128, 16  # hops
 FINDING = 7  # hops that it takes to recognise an echo
@@ -55,6 +55,12 @@ class Echo:
         self._coupling, self._leak = Ratio(), Ratio()  # the microphone's power to that, before and after cancelling
         self._doubt = 1.0  # that the canceller fits the echo
         self._excuses = FINDING
+        self._voiced_hops = 0
+
+    @property
+    def powers(self) -> Powers:
+        """Of the echo before any cancelling."""
+        return self._coupling.usual * self._ringing
 
     def is_possible(self, at: float) -> bool:
         return self.reference.silent_for(at) < RINGS_FOR
@@ -72,9 +78,11 @@ class Echo:
             self._doubt = 1.0
         return self._subtract(self._speex, heard.samples, played) if self._speex else heard.samples
 
-    def left_in(self, powers: Powers, noise: Powers) -> Powers:
+    def left_in(self, powers: Powers, noise: Powers, voiced: bool) -> Powers:
         """The most of these powers, from the hop just cancelled, that could still be echo."""
-        if self._sounding:
+        # A voice is mostly a visitor, but may be a louder speaker, so it is learnt from slowly.
+        self._voiced_hops = self._voiced_hops + 1 if voiced else 0
+        if self._sounding and self._voiced_hops % 5 == 0:
             self._leak.learn(np.maximum(powers - noise, 0), self._ringing)
         left: Powers = np.maximum(MARGIN * self._leak.usual, 2 * self._doubt * self._coupling.usual) * self._ringing
         if self.reference.is_awaited and self._excuses and powers.sum() > 3 * noise.sum() + left.sum():

@@ -11,14 +11,15 @@ Powers = NDArray[np.float64]
 WINDOW = np.sin(np.pi * (np.arange(2 * HOP) + 0.5) / (2 * HOP)).astype(np.float32)
 HERTZ = np.fft.rfftfreq(2 * HOP, 1 / MICROPHONE_RATE)
 EDGES = np.searchsorted(HERTZ, [120, 300, 480, 680, 920, 1200, 1550, 2000, 2600, 3300, 4200, 5400])
+TOP = int(np.searchsorted(HERTZ, 7000))  # above it, resamplers differ and echo cannot be cancelled
 BANDS = len(EDGES)
-WIDTHS = np.diff(EDGES, append=len(HERTZ))
+WIDTHS = np.diff(EDGES, append=TOP)
 BAND_OF = np.maximum(np.searchsorted(EDGES, np.arange(len(HERTZ)), "right") - 1, 0)
 
 
 def band_powers(spectrum: Spectrum) -> Powers:
-    """They add up to the mean square of the samples, less any rumble."""
-    return np.add.reduceat(np.abs(spectrum) ** 2, EDGES, dtype=np.float64) / (2 * HOP * HOP)
+    """They add up to the mean square of the samples, less any rumble and hiss."""
+    return np.add.reduceat(np.abs(spectrum[:TOP]) ** 2, EDGES, dtype=np.float64) / (2 * HOP * HOP)
 
 
 def bin_powers(bands: Powers) -> Powers:

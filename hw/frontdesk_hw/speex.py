@@ -24,4 +24,4 @@ class Speex:
         near, far = (np.rint(sound.clip(-1.9, 1.9) * SCALE).astype(np.int16, order="C") for sound in (heard, played))
         out = np.empty_like(near)
         self._library.speex_echo_cancellation(self._state, near.ctypes, far.ctypes, out.ctypes)
-        return out.astype(np.float32) / SCALE
+        return np.asarray(out / SCALE, np.float32)

@@ -54,11 +54,12 @@ def heard(desk, since):
 
 @cache
 def whisper():
-    return Whisper("base.en", RecogniserSettings())
+    return Whisper("base.en", RecogniserSettings(), ["en"])
 
 
 def words(samples):
-    text = whisper().read(whisper().encode(samples, 10), "en", 30).text.lower()
+    reading = whisper().read(whisper().encode(samples), "en", 30)
+    text = "" if reading.phantom else reading.text.lower()
     return re.findall(r"[a-z']+", re.sub(r"\d", lambda digit: f" {num2words(digit[0])} ", text))
 
 
@@ -95,6 +96,27 @@ def report_interruptions():
             f"  {name:34} {caught.sum()} of {len(lags)}, {caught.mean():4.0%} (target {target}%),"
             f" median {1000 * np.median(lags):3.0f} ms; {false.sum():.0f} false in {seconds.sum():.0f} s"
         )
+
+
+def report_words_over_echo():
+    right = wordy = 0
+    for seed, rows in sample(lambda row: row["text"] in ("no", "stop"), 8).items():
+        desk = Simulation(Room(seed=seed))
+        desk.on_event = lambda event, desk=desk: isinstance(event, VoiceStarted) and desk.playback.pause()
+        for reply, row in enumerate(rows):
+            desk.playback.cancel(reply - 1)
+            desk.playback.play(reply, spoken(REPLIES[reply % len(REPLIES)]), RATE)
+            desk.run(1 + reply / 8)
+            desk.playback.pause()
+            paused = desk.now
+            desk.run(0.8)
+            wordy += bool(words(desk.path.clip(Span(paused - 0.1, paused + 0.3))))
+            desk.playback.resume()
+            began, said = desk.now, desk.add(trimmed(recording(row["file"])), after=0.8)
+            desk.run(said.end + 0.8 - began)
+            right += bool(span := heard(desk, began)) and words(desk.path.clip(span)) == [row["text"]]
+    print(f"Over an open speaker, Whisper wrote exactly the visitor's word {right} times in 24,", end=" ")
+    print(f"and found words in {wordy} of 24 pauses that held only echo (target 0)")
 
 
 def edges(room, rows):
@@ -178,8 +200,12 @@ def main():
         print(f"Hearing: skipped, for want of the recordings in {AUDIO}")
         return
     print("Hearing: real recorded voices in simulated rooms")
-    for report in (report_interruptions, report_edges, report_noises, report_bystanders, report_word_errors):
-        report()
+    report_interruptions()
+    report_words_over_echo()
+    report_edges()
+    report_noises()
+    report_bystanders()
+    report_word_errors()
     report_cost()
 
 

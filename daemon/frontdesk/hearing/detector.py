@@ -1,6 +1,7 @@
 """Decides when the visitor's voice starts and stops. Silero says whether it is speech; the level says when."""
 
 from collections import deque
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,14 +9,26 @@ from frontdesk.core.events import VoiceStarted, VoiceStopped
 from frontdesk_hw.sound import STEP
 from frontdesk_hw.spectra import BANDS, Powers
 
-LIKELY, UNLIKELY = 0.25, 0.15  # Silero's probability
+LIKELY, POSSIBLE = 0.25, 0.1  # Silero's probability
 FAINTEST = 0.001**2  # power
 OVER_NOISE = 3  # in a band, for a sound to count at all
-OVER_ECHO = 0.3  # of all the echo that may be left, for a sound to start a voice
+OVER_LEFT, OVER_ECHO = 0.25, 0.001  # the shares of the echo, cancelled and not, that a new voice must exceed
+OVER_BAND = 0.03  # the share of a band's echo that the canceller may let through at any moment
 TAIL, TAIL_DECAY = 0.05, 0.7  # a room's reverberation, which is not the voice going on
-LOUD_HOPS, QUIET_HOPS = 2, 4
+RANGE = 1e-3  # of a voice's power, below its recent peak
+LOUD_HOPS, HISS_HOPS, QUIET_HOPS = 2, 4, 5
 MOST_LAG = 0.25  # seconds by which a voice may have begun before Silero agreed
 DOUBTED_FOR, ELSEWHERE_FOR = 0.15, 0.3  # seconds that end a voice, however loud the room
+
+
+class Reading(NamedTuple):
+    at: float  # the middle of the sound that was measured
+    powers: Powers
+    noise: Powers
+    left: Powers  # the most of them that could be echo
+    echo: Powers  # before cancelling
+    speech: float  # Silero's probability
+    ahead: bool  # from the visitor's side
 
 
 class Background:
@@ -47,16 +60,16 @@ class Detector:
         self._began = self._stopped = -np.inf
         self._audible = self._likely = self._ahead = -np.inf  # when each was last true
 
-    def step(
-        self, at: float, powers: Powers, noise: Powers, echo: Powers, speech: float, ahead: bool
-    ) -> list[VoiceStarted | VoiceStopped]:
-        """`at` is the middle of the sound that has these powers, and `speech` is Silero's probability."""
-        self._measure(at, powers, noise, echo)
-        if speech > UNLIKELY:
+    def step(self, reading: Reading) -> list[VoiceStarted | VoiceStopped]:
+        at, speech, ahead = reading.at, reading.speech, reading.ahead
+        self._measure(reading)
+        if speech > POSSIBLE:
             self._likely = at
         if ahead:
             self._ahead = at
-        if not self.speaking and self._loud_hops >= LOUD_HOPS and speech > LIKELY and ahead:
+        # Silero is slow to believe the "s" of "stop", so a sound that lasts needs less of its support.
+        needed = LOUD_HOPS if speech > LIKELY else HISS_HOPS if speech > POSSIBLE else np.inf
+        if not self.speaking and ahead and self._loud_hops >= needed:
             self.speaking = True
             return [VoiceStarted(max(self._began, at - MOST_LAG, self._stopped))]
         if self.speaking and self._is_over(at):
@@ -65,18 +78,21 @@ class Detector:
             return [VoiceStopped(self._stopped)]
         return []
 
-    def _measure(self, at: float, powers: Powers, noise: Powers, echo: Powers) -> None:
-        above = np.maximum(powers - OVER_NOISE * noise - echo, 0)
-        fresh, din = float(np.maximum(above - self._tail, 0).sum()), float(noise.sum())
+    def _measure(self, reading: Reading) -> None:
+        at, powers, noise, left, echo, _, _ = reading
+        above = np.maximum(powers - OVER_NOISE * noise - left, 0)
+        bands = np.maximum(above - self._tail, 0)
+        fresh, din = float(bands.sum()), float(noise.sum())
         self._tail = np.maximum(TAIL_DECAY * self._tail, TAIL * above)
         self._peak = max(0.97 * self._peak, fresh if self.speaking else 0)
-        if fresh <= max(FAINTEST, din / 10, self._peak / 1000):
+        if fresh <= max(FAINTEST, din / 10, self._peak * RANGE):
             self._loud_hops = 0
             return
         if at - self._audible > 2.5 * STEP:
             self._began = at - STEP / 2
         self._audible = at
-        self._loud_hops += fresh > din + OVER_ECHO * float(echo.sum())
+        bar = din + OVER_LEFT * left.sum() + OVER_ECHO * echo.sum()
+        self._loud_hops += bool(np.maximum(bands - OVER_BAND * echo, 0).sum() > bar)
 
     def _is_over(self, at: float) -> bool:
         quiet = at - self._audible > (QUIET_HOPS - 0.5) * STEP

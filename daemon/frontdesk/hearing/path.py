@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from frontdesk.core.events import Captured, Event, Span
-from frontdesk.hearing.detector import Background, Detector
+from frontdesk.hearing.detector import Background, Detector, Reading
 from frontdesk.hearing.silero import Silero
 from frontdesk.settings.audio import AudioSettings
 from frontdesk_hw.array import Beam, Compass
 from frontdesk_hw.echo import Echo
-from frontdesk_hw.sound import HOP, STEP, Block, Samples
+from frontdesk_hw.sound import STEP, Block, Samples
 from frontdesk_hw.spectra import BAND_OF, BANDS, Analysis, Powers, Spectrum, Synthesis, band_powers
 
 REMEMBERED = 40.0  # seconds
@@ -62,17 +62,18 @@ class SignalPath:
             samples = self._echo.cancel(Block(samples, block.index, block.at))
         spectra = self._analyse(samples)
         spectrum = self._array[0](spectra) if self._array else spectra[:, 0]
-        powers, noise, echo = band_powers(spectrum), self._background.powers, NO_ECHO
+        powers, noise, left, echo = band_powers(spectrum), self._background.powers, NO_ECHO, NO_ECHO
         if echoing:
-            echo = self._echo.left_in(powers, noise)
-            spectrum = spectrum * np.sqrt(np.maximum(1 - echo / (powers + 1e-12), 0))[BAND_OF]
-        if echo.sum() <= noise.sum():
+            left, echo = self._echo.left_in(powers, noise, self._detector.speaking), self._echo.powers
+            spectrum = spectrum * np.sqrt(np.maximum(1 - left / (powers + 1e-12), 0))[BAND_OF]
+        if left.sum() <= noise.sum():
             self._background.learn(powers, self._detector.speaking)
         sound = self._synthesise(spectrum)
         speech = self._silero.hear(sound)
-        ahead = self._locate(*self._array, spectra, noise + echo, speech) if self._array else True
+        ahead = self._locate(*self._array, spectra, noise + left, speech) if self._array else True
         self._ring.append(Heard(block.at - STEP, sound, ahead))
-        return sound, [*self._detector.step(block.at, powers, noise, echo, speech, ahead), Captured(block.at)]
+        events = self._detector.step(Reading(block.at, powers, noise, left, echo, speech, ahead))
+        return sound, [*events, Captured(block.at)]
 
     def clip(self, span: Span) -> Samples:
         """Safe on any thread. Speech from elsewhere is silenced wherever the visitor is not speaking too."""
@@ -80,7 +81,7 @@ class SignalPath:
         if not hops:
             return np.zeros(0, np.float32)
         near_visitor = np.convolve([hop.ahead for hop in hops], np.ones(BEFORE + 1 + AFTER))[BEFORE:-AFTER] > 0
-        return np.concatenate([hop.sound for hop in hops]) * np.repeat(near_visitor, HOP)
+        return np.concatenate([hop.sound * kept for hop, kept in zip(hops, near_visitor, strict=True)])
 
     def _locate(self, beam: Beam, compass: Compass, spectra: Spectrum, floor: Powers, speech: float) -> bool:
         compass.hear(spectra, floor)

@@ -25,6 +25,10 @@ def session() -> Any:
 
 
 class Silero:
+    _h: Samples
+    _c: Samples
+    _waiting: Samples
+
     def __init__(self) -> None:
         self._session = session()
         self._reset()
@@ -44,5 +48,5 @@ class Silero:
 
     def _reset(self) -> None:
         self._h = self._c = np.zeros((1, 1, 128), np.float32)
-        self._waiting: Samples = np.zeros(CONTEXT, np.float32)
+        self._waiting = np.zeros(CONTEXT, np.float32)
         self._probability = 0.0
