@@ -1,6 +1,7 @@
 """Chromium, and `frontdesk staff` serving the page to it."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -21,6 +22,14 @@ EAVESDROP = """
 window.tones = [];
 const start = OscillatorNode.prototype.start;
 OscillatorNode.prototype.start = function (...when) { tones.push(this.type); start.apply(this, when); };
+"""
+
+# Sets the page's date, and lets a test speed up its timeouts. Playwright's own clock would upset the MQTT keep-alive.
+CLOCK = """
+const [now, wait, shift] = [Date.now, setTimeout, %f - Date.now()];
+Date.now = () => now() + shift;
+window.haste = 1;
+window.setTimeout = (run, delay = 0, ...rest) => wait(run, delay / haste, ...rest);
 """
 
 expect.set_options(timeout=30_000)
@@ -50,7 +59,7 @@ def staff_page(browser, url, user="staff", now=None, **device):
         page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
         page.add_init_script(EAVESDROP)
         if now:
-            page.clock.install(time=now)
+            page.add_init_script(CLOCK % (1000 * now.timestamp()))
         page.goto(url)
         if user:
             sign_in(page, user, password(user))
@@ -62,3 +71,28 @@ def sign_in(page, user, secret):
     page.get_by_label("User").fill(user)
     page.get_by_label("Password").fill(secret)
     page.keyboard.press("Enter")
+
+
+def press(scope, label):
+    scope.get_by_role("button", name=label, exact=True).click()
+
+
+def fill(scope, **values):
+    """By the fields' labels."""
+    for label, value in values.items():
+        scope.get_by_label(re.compile(f"^{label}")).fill(value)
+
+
+def add_kiosk(broker, folder, kiosk):
+    """Gives another kiosk a password and a copy of the shipped ACL's block, as docs/mqtt.md says to."""
+    acl = folder / "frontdesk.acl"
+    block = re.search(r"(?m)^user lobby\n(topic .*\n)+", acl.read_text())[0]
+    acl.write_text(f"{acl.read_text()}\n{block.replace('lobby', kiosk)}")
+    subprocess.run(["mosquitto_passwd", "-b", folder / "frontdesk.passwords", kiosk, password(kiosk)], check=True)
+    broker.stop()
+    broker.start()
+
+
+def mqtt_section(broker, folder, kiosk):
+    (file := folder / f"{kiosk}.password").write_text(password(kiosk))
+    return {"url": broker.url, "username": kiosk, "password_file": str(file), "staff_operations": True}

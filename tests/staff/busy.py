@@ -1,4 +1,4 @@
-"""A practice with a full week, for looking at and for timing. Its patients are made up."""
+"""A practice with a full week, to time the page with. Its patients are made up."""
 
 import random
 from datetime import timedelta

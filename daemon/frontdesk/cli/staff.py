@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from frontdesk.cli.options import Config, Json
+from frontdesk.cli.options import Config, Json, StateDir
 from frontdesk.errors import InputError
 
 app = typer.Typer()
@@ -29,6 +29,7 @@ def staff(
     key: Annotated[Path | None, typer.Option(metavar="FILE", help="The certificate's key, if it is apart.")] = None,
     fetch: Annotated[bool, typer.Option("--fetch", help="Only fetch the page's MQTT client from npm.")] = False,
     config: Config = None,
+    state_dir: StateDir = None,  # like every command, though the diary comes through the broker
     as_json: Json = False,
 ) -> None:
     """Serve the staff page."""

@@ -3,7 +3,7 @@
 import { close, open } from "./dialog.js";
 import { button, capital, field, h, joined, options, paint } from "./dom.js";
 import { chosenSlot, slotPicker } from "./slots.js";
-import { ask, canAct, nameOf, practice, show, shownDay, today } from "./store.js";
+import { ask, canAct, comparison, nameOf, practice, show, shownDay, today } from "./store.js";
 import { dayOf, period, when } from "./time.js";
 
 const MOST_FOUND = 50;
@@ -24,7 +24,7 @@ export const bookingRow = (booking, detail, aside) =>
   h(
     "li",
     { "data-key": booking.id },
-    button([h("span", null, h("b", null, nameOf(booking)), h("small", null, detail)), aside], () => showBooking(booking), "entry"),
+    button([h("span", null, h("b", null, nameOf(booking)), " ", h("small", null, detail)), aside], () => showBooking(booking), "entry"),
   );
 
 export function showBooking(booking) {
@@ -33,6 +33,7 @@ export function showBooking(booking) {
     await send("arrive", subject(booking));
     return `${name} has arrived.`;
   };
+  const followed = comparison().calendars.some(({ practitioner }) => practitioner === booking.practitioner);
   const actions = [
     { label: "Cancel booking", style: "warning", run: () => confirmCancel(booking) },
     booking.name && { label: "Clear lock", run: (_, send) => unlock(name, send) },
@@ -49,8 +50,9 @@ export function showBooking(booking) {
       Status: capital(booking.status),
       Phone: booking.phone && phoneLink(booking.phone),
       Notes: booking.notes?.join("\n"),
+      Calendar: followed && `Write FD-${booking.id} in its copy, and the two are matched.`,
     }),
-    actions: canAct() ? actions : [],
+    actions: canAct() && booking.status !== "cancelled" ? actions : [],
   });
 }
 
@@ -76,7 +78,7 @@ export function book({ practitioner, day = shownDay(), time } = {}) {
       h(
         "div.row",
         null,
-        field("Name", h("input", { name: "name", required: true, maxlength: 100, autofocus: true })),
+        field("Name", h("input", { name: "name", required: true, maxlength: 100, "data-first": true })),
         field("Phone (optional)", h("input", { name: "phone", type: "tel", maxlength: 30 })),
       ),
       h("div.row", null, field("Service", service), field("Note (optional)", h("input", { name: "note", maxlength: 500 }))),
@@ -149,7 +151,7 @@ export function search(name = "") {
       bookings.length >= MOST_FOUND && h("p.muted", null, `These are the first ${MOST_FOUND}: give more of the name.`),
     );
   }
-  const input = h("input", { name: "name", value: name, required: true, maxlength: 100, autofocus: true });
+  const input = h("input", { name: "name", value: name, required: true, maxlength: 100, "data-first": true });
   const form = open("Find a booking", {
     body: [field("Name, or part of it", input), results],
     submit: { label: "Search", run },

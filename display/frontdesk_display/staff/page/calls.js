@@ -3,7 +3,7 @@
 import { phoneLink, search } from "./booking.js";
 import { act } from "./dialog.js";
 import { $, button, h, joined, paint } from "./dom.js";
-import { canAct, kiosks, nameOf, online, source, state, takesRequests } from "./store.js";
+import { canAct, kiosks, nameOf, online, source, state } from "./store.js";
 import { ago, clockOf } from "./time.js";
 
 const REASONS = {
@@ -32,9 +32,9 @@ export function openCalls() {
   for (const kiosk of live.length ? live : [source()].filter(Boolean)) {
     for (const call of kiosk.topics.help ?? []) {
       const details = state.calls.find(({ key }) => key === call.key);
-      const through = takesRequests(kiosk) && (kiosk === source() || !calls.get(call.key)?.through) && kiosk;
-      const urgent = URGENT.includes(call.reason);
-      calls.set(call.key, { ...details, ...call, urgent, through: through || calls.get(call.key)?.through });
+      const earlier = calls.get(call.key)?.through;
+      const through = canAct(kiosk) && (!earlier || earlier.trouble) ? kiosk : earlier;
+      calls.set(call.key, { ...details, ...call, urgent: URGENT.includes(call.reason), through });
     }
   }
   const urgency = (call) => URGENT.indexOf(call.reason);
@@ -48,7 +48,7 @@ export function drawCalls(calls) {
   paint($("#urgent"), calls.filter((call) => call.urgent).map((call) => card(call, `at ${clockOf(call.at)}`)));
   paint(
     $("#calls"),
-    h("h2", null, "Calls for help", calls.length > 0 && h("span.badge.amber", null, `${calls.length}`)),
+    h("h2", null, "Calls for help", ordinary.length > 0 && h("span.badge.amber", null, `${ordinary.length}`)),
     !ordinary.length && h("p.muted", null, calls.length ? "See the top of the page." : "No open calls."),
     h("div.list", { "aria-live": "polite", "aria-relevant": "additions" }, ordinary.map((call) => card(call, ago(call.at)))),
     answered.length > 0 &&
@@ -66,7 +66,7 @@ function card(call, time) {
     h(
       "div",
       null,
-      h("h3", null, REASONS[call.reason] ?? call.reason),
+      h(call.urgent ? "h2" : "h3", null, REASONS[call.reason] ?? call.reason),
       h("small", null, joined(nameOf(call), call.wish && `came to ${WISHES[call.wish] ?? call.wish}`, `kiosk ${call.kiosk}`, time)),
     ),
     h(
@@ -77,7 +77,6 @@ function card(call, time) {
       call.has_message && !message && !phone && h("p", null, "Left a message."),
     ),
     through &&
-      canAct() &&
       h(
         "div.buttons",
         null,

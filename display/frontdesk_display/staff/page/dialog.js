@@ -2,7 +2,7 @@
 
 import { $, button, h, paint } from "./dom.js";
 import { freshId } from "./link.js";
-import { ask, refresh } from "./store.js";
+import { ask, refresh, source } from "./store.js";
 
 const TOAST = { done: 6000, failed: 20_000 }; // milliseconds
 const dialog = $("dialog");
@@ -18,9 +18,11 @@ addEventListener("keydown", (event) => event.key === "Escape" && close());
  */
 export function open(title, { body, submit, actions = [], remedy }) {
   if (!dialog.open) opener = document.activeElement;
-  // Pressing again after no answer repeats the same request, which acts once.
+  // Pressing again after no answer repeats the same request to the same kiosk, so it acts once.
   const id = freshId();
-  const send = (operation, fields, kiosk) => ask(operation, { id, ...fields }, kiosk).finally(refresh);
+  let through;
+  const send = (operation, fields, kiosk) =>
+    ask(operation, { id, ...fields }, (through ??= kiosk ?? source())).finally(refresh);
   const error = h("div.error", { role: "alert" });
 
   async function attempt(run) {
@@ -55,7 +57,7 @@ export function open(title, { body, submit, actions = [], remedy }) {
   );
   dialog.replaceChildren(form);
   dialog.open = $("#diary").inert = true;
-  (form.querySelector("[autofocus]") ?? $("#dialog-title")).focus();
+  (form.querySelector("[data-first]") ?? $("#dialog-title")).focus();
   return form;
 }
 
@@ -81,7 +83,8 @@ export const act = (operation, fields, kiosk, words) =>
 
 function explain({ code, message }) {
   if (code === "changed") return "Someone has just changed or cancelled this booking. Close this and look again.";
-  if (code === "unanswered") return `${message} Look at the diary to see whether it was done, or try again.`;
-  if (code === "unavailable") return "The diary does not answer. It is safe to try again.";
+  const unsure = "A change may still have been made: trying again does nothing twice.";
+  if (code === "unanswered") return `${message} ${unsure}`;
+  if (code === "unavailable") return `The diary does not answer. ${unsure}`;
   return message.split(" Nearest free:")[0]; // those are offered as buttons
 }

@@ -2,9 +2,9 @@
 
 import { showBlock } from "./blocks.js";
 import { book, showBooking } from "./booking.js";
-import { $, button, count, h, joined, paint } from "./dom.js";
-import { canAct, nameOf, now, practice, show, shownDay, shownWeek, state } from "./store.js";
-import { addDays, clock, clockOf, dayOf, minutes, monday, shortDay, weekday } from "./time.js";
+import { $, button, capital, count, h, joined, paint } from "./dom.js";
+import { canAct, comparison, nameOf, now, practice, show, shownDay, shownWeek, state } from "./store.js";
+import { addDays, clock, clockOf, dayOf, minutes, monday, period, shortDay, weekday } from "./time.js";
 
 const MIDNIGHT = 1440;
 const HUES = ["teal", "blue", "violet", "amber"];
@@ -21,7 +21,8 @@ export function drawGrid() {
   const days = dates.map((day) => ({ day, lanes: lanesOf(day, week) })).filter(({ lanes }) => lanes.length);
   const range = hoursShown(days.flatMap(({ lanes }) => lanes));
   const hours = Array.from({ length: (range.to - range.from) / 60 }, (_, n) => range.from + 60 * n);
-  const context = { range, now: now(), week };
+  const clashing = new Set(comparison().clashes.map(({ booking }) => booking.id));
+  const context = { range, now: now(), week, clashing };
   grid.ariaBusy = week.loading ? "true" : null;
   paint(
     grid,
@@ -41,7 +42,7 @@ export function drawGrid() {
 }
 
 /** A week leaves out the lanes that have neither hours nor bookings. */
-function lanesOf(day, { bookings, blocks }) {
+function lanesOf(day, { bookings, blocks, outside }) {
   const { practitioners, closed } = practice();
   const booked = bookings.filter((booking) => dayOf(booking.start) === day);
   // Someone who has left the settings may still have bookings.
@@ -50,7 +51,11 @@ function lanesOf(day, { bookings, blocks }) {
     const person = practitioners[index];
     const leave = person?.leave.includes(day);
     const hours = (!closed.includes(day) && !leave && person?.hours[weekday(day)]) || [];
-    const theirs = (items) => items.filter((item) => item.practitioner === name).map((item) => onDay(item, day));
+    const theirs = (items) =>
+      items
+        .filter((item) => item.practitioner === name)
+        .map((item) => onDay(item, day))
+        .filter(({ from, to }) => from < to);
     return {
       name,
       day,
@@ -58,7 +63,8 @@ function lanesOf(day, { bookings, blocks }) {
       absence: closed.includes(day) ? "Closed" : leave ? "On leave" : "Not working",
       hours: hours.map(([opens, closes]) => ({ from: minutes(opens), to: minutes(closes) })),
       bookings: theirs(booked),
-      blocks: theirs(blocks).filter(({ from, to }) => from < to),
+      blocks: theirs(blocks),
+      outside: theirs(outside),
     };
   };
   return names
@@ -93,8 +99,9 @@ function drawDay({ day, lanes }, context) {
   );
 }
 
-function drawLane(lane, { range, now, week }) {
-  const { name, day, hours, bookings, blocks } = lane;
+function drawLane(lane, context) {
+  const { range, now, week } = context;
+  const { name, day, hours, bookings, blocks, outside } = lane;
   const minute = minutes(clockOf(now));
   const place = ({ from, to }) => {
     const top = Math.max(from, range.from);
@@ -105,6 +112,8 @@ function drawLane(lane, { range, now, week }) {
     const step = practice().slot_minutes;
     book({ practitioner: name, day, time: clock(span.from + step * Math.floor(along / step)) });
   };
+  const visible = (spans) => spans.filter((span) => place(span).length);
+  const covers = (span) => [...blocks, ...outside].some(({ from, to }) => from < span.to && span.from < to);
   const bookable = canAct() && day >= dayOf(now);
   const tally = week.loading || week.partial ? "" : count(bookings.length, "booking");
   return h(
@@ -113,49 +122,58 @@ function drawLane(lane, { range, now, week }) {
     h(
       "header",
       { title: name },
-      h("b", null, state.view.week && !state.view.practitioner ? name.replace(/^Dr\.? /, "") : name),
+      h("b", null, state.view.week && !state.view.practitioner ? name.split(" ").at(-1) : name),
       h("small", null, hours.length ? tally : lane.absence),
     ),
     h(
       "div.track",
       null,
       hours.map((span) => h(bookable ? "div.open.bookable" : "div.open", { vars: place(span), onclick: bookable ? bookHere(span) : null })),
-      blocks.filter((span) => place(span).length).map((span) => drawBlock(span.item, place(span))),
-      bookings.map((span) => drawBooking(span.item, place(span), now)),
+      visible(outside).map((span) => drawOutside(span.item, place(span))),
+      visible(blocks).map((span) => drawBlock(span.item, place(span))),
+      bookings.map((span) => drawBooking(span.item, place(span), covers(span), context)),
       day === dayOf(now) && range.from <= minute && minute < range.to && h("div.now", { vars: { from: minute } }),
     ),
   );
 }
 
-function drawBooking(booking, vars, now) {
-  const arrived = booking.status === "arrived";
+/** One that `covers` a block or an outside event stands aside, so that both show. */
+function drawBooking(booking, vars, covers, { now, clashing }) {
+  const mark = clashing.has(booking.id) ? "clash" : booking.status === "arrived" && "arrived";
+  const over = booking.end.slice(0, 16) <= now;
   const details = joined(clockOf(booking.start), booking.service);
-  const label = joined(nameOf(booking), details, arrived && "arrived");
+  const label = joined(nameOf(booking), details, mark);
   return button(
-    [h("b", null, nameOf(booking)), h("small", null, details), arrived && h("span.mark", null, "Arrived")],
+    [h("b", null, nameOf(booking)), " ", h("small", null, details), " ", mark && h("span.mark", null, capital(mark))],
     () => showBooking(booking),
-    `item.${booking.status}${booking.end.slice(0, 16) <= now ? ".over" : ""}`,
-    { "data-key": `booking ${booking.id}`, vars, title: label, "aria-label": label },
+    ["item.booking", mark, over && "over", covers && "aside"].filter(Boolean).join("."),
+    { "data-key": `booking ${booking.id}`, vars, title: label },
   );
 }
 
 function drawBlock(block, vars) {
   return button(
-    [h("b", null, block.note ?? "Blocked"), h("small", null, block.note && "Blocked")],
+    [h("b", null, block.note ?? "Blocked"), " ", h("small", null, block.note && "Blocked")],
     () => showBlock(block),
     "item.block",
     { "data-key": `block ${block.id}`, vars },
   );
 }
 
+function drawOutside(event, vars) {
+  const words = event.copy_of ? "Old copy" : "Busy";
+  const title = `${words} in their own calendar: ${period(event)}`;
+  return h("div.item.outside", { vars, title }, h("b", null, words), " ", h("small", null, "Own calendar"));
+}
+
 /** Up and down within a lane, and sideways to the nearest item of the next lane that has any. */
 function stepBetweenItems(event) {
-  const from = event.target.closest(".item");
+  const from = event.target.closest("button.item");
   if (!from || !STEPS[event.key]) return;
   event.preventDefault();
   const [across, down] = STEPS[event.key];
-  const lanes = [...grid.querySelectorAll(".track:has(.item)")];
-  const items = [...(lanes[lanes.indexOf(from.parentNode) + across]?.querySelectorAll(".item") ?? [])];
+  const lanes = [...grid.querySelectorAll(".track:has(button)")];
+  const items = [...(lanes[lanes.indexOf(from.parentNode) + across]?.querySelectorAll("button") ?? [])];
   const below = (item) => item.offsetTop - from.offsetTop;
   const candidates = items.filter((item) => !down || below(item) * down > 0);
   candidates.sort((a, b) => Math.abs(below(a)) - Math.abs(below(b)))[0]?.focus();

@@ -2,7 +2,7 @@
 
 import { act, open } from "./dialog.js";
 import { $, button, capital, field, h, joined, paint } from "./dom.js";
-import { canAct, kiosks, online, state, takesRequests } from "./store.js";
+import { canAct, kiosks, online, state } from "./store.js";
 
 const TASKS = {
   book: "Taking a booking",
@@ -43,8 +43,7 @@ function card(kiosk) {
         h("summary", null, faults.length ? `${parts.length - faults.length} of ${parts.length} parts working` : "All parts working"),
         h("ul.parts", null, parts.map(([name, part]) => h("li", null, capital(name), h("span", null, part.ok ? "working" : "at fault")))),
       ),
-    canAct() &&
-      takesRequests(kiosk) &&
+    canAct(kiosk) &&
       h("div.buttons", null, button("Delay", () => announceDelay(kiosk)), button(paused ? "Resume" : "Pause", pause)),
   );
 }
@@ -73,7 +72,7 @@ function announceDelay(kiosk) {
     await send("delay", { minutes }, kiosk);
     return `Kiosk ${kiosk.id} announces ${minutes ? `a delay of ${minutes} min` : "no delay"}.`;
   };
-  const input = h("input", { name: "minutes", type: "number", min: 0, max: 480, value: current || 15, required: true, autofocus: true });
+  const input = h("input", { name: "minutes", type: "number", min: 0, max: 480, value: current || 15, required: true, "data-first": true });
   open("Announce a delay", {
     body: [h("p", null, `Kiosk ${kiosk.id} tells people as they check in, for the rest of today.`), field("Minutes", input)],
     actions: [current > 0 && { label: "No delay", run: (_, send) => announce(0, send) }],

@@ -12,7 +12,7 @@ const NOT_AUTHORISED = 135;
 
 export const freshId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
-/** A kiosk's error, or one of the page's own: `forbidden` or `unanswered`. */
+/** A kiosk's error, or one of the page's own: `forbidden`, `unsent` or `unanswered`. */
 export class Failure extends Error {
   constructor({ code, message, nearest = [] }) {
     super(message);
@@ -42,11 +42,10 @@ export class Link {
   /** Sends a request until it is answered, which is safe because the same request acts once. */
   ask(kiosk, operation, fields) {
     const client = this.#client;
-    if (!client.connected) return Promise.reject(unanswered("The broker is out of reach, so nothing was sent."));
     const request = { id: freshId(), ...fields };
     let timer;
     return new Promise((resolve, reject) => {
-      this.#pending.set(request.id, { resolve, reject });
+      this.#pending.set(request.id, { kiosk, resolve, reject });
       const send = (left) => {
         if (!left) return reject(unanswered(`Kiosk ${kiosk} did not answer.`));
         timer = setTimeout(send, RESEND, left - 1);
@@ -93,6 +92,11 @@ export class Link {
   #receive(path, text) {
     const [, kiosk, topic] = path.split("/");
     const payload = topic === "availability" ? text : parsed(text);
+    if (topic === "availability" && payload !== "online") {
+      for (const asker of this.#pending.values()) {
+        if (asker.kiosk === kiosk) asker.reject(unanswered(`Kiosk ${kiosk} went offline before it answered.`));
+      }
+    }
     if (topic !== "response") return this.on.message(kiosk, topic, payload);
     const asker = this.#pending.get(payload?.id);
     if (payload?.ok) asker?.resolve(payload.result);

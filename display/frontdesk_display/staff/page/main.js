@@ -2,6 +2,7 @@
 
 import { ringFor } from "./bell.js";
 import broker from "./broker.js";
+import { drawCalendars } from "./calendars.js";
 import { drawCalls, openCalls } from "./calls.js";
 import { $, paint } from "./dom.js";
 import { drawGrid } from "./grid.js";
@@ -30,9 +31,10 @@ function draw() {
   if (!inside) return;
   const calls = openCalls();
   ringFor(calls);
-  drawStatus(calls, signOut);
+  drawStatus(calls, () => signOut());
   drawCalls(calls);
   drawWaiting();
+  drawCalendars();
   drawKiosks();
   if (!practice()) return;
   drawToolbar();
@@ -40,13 +42,14 @@ function draw() {
 }
 
 /** Loading the page afresh leaves no name in it. */
-function signOut() {
+function signOut(why = "") {
   sessionStorage.removeItem(KEPT);
+  sessionStorage.setItem("why", why);
   location.reload();
 }
 
 function down(refused) {
-  if (!offered) return refused && signOut();
+  if (!offered) return refused && signOut("The broker has stopped accepting that user and password.");
   offered = null;
   disconnect();
   paint($("#refusal"), refused ? REFUSED : `No broker answers at ${broker}.`);
@@ -65,6 +68,7 @@ form.onsubmit = (event) => {
 watch(draw);
 if (sessionStorage.getItem(KEPT)) connect(JSON.parse(sessionStorage.getItem(KEPT)), down);
 draw();
+paint($("#refusal"), sessionStorage.getItem("why"));
 form.username.focus();
 setInterval(changed, 5000); // for the clock and the ages
 document.addEventListener("visibilitychange", refresh);

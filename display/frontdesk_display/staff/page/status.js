@@ -44,6 +44,6 @@ function staleness() {
 }
 
 function limitation() {
-  if (state.forbidden) return `The broker does not let ${state.user || "this user"} make changes or see names.`;
+  if (state.permitted === false) return `The broker does not let ${state.user || "this user"} make changes or see names.`;
   return practice()?.staff_operations === false && "Staff operations are off: see mqtt.staff_operations in the kiosk’s settings.";
 }

@@ -1,18 +1,20 @@
 // All that the page knows. Retained topics arrive by themselves; names and blocks are asked of one kiosk.
 
-import { Link } from "./link.js";
+import { Failure, Link } from "./link.js";
 import { addDays, dayOf, monday, wall } from "./time.js";
 
 const ASK_AGAIN = { well: 30_000, unwell: 3000 }; // milliseconds; asking is also how a silent kiosk is noticed
+const EMPTY_WEEK = { bookings: [], blocks: [], outside: [] };
 
 export const state = {
   user: null,
   connected: false,
   lostAt: null,
-  forbidden: false, // the broker refuses this user's requests
+  permitted: null, // whether the broker takes this user's requests, once that is known
   kiosks: new Map(), // by id: {id, topics, trouble}, where `trouble` is why it last failed to answer
-  weeks: new Map(), // by Monday: the answer to `list`
   calls: [], // the answer to `calls`
+  weeks: new Map(), // by Monday: the answer to `list`
+  details: new Map(), // by id: the bookings of those weeks and of the answer to `calendars`
   view: { day: null, week: false, practitioner: "" }, // no day: today, whichever day that becomes
 };
 
@@ -34,8 +36,8 @@ export function changed() {
 
 export const kiosks = () => [...state.kiosks.values()].sort((a, b) => a.id.localeCompare(b.id));
 export const online = (kiosk) => kiosk.topics.availability === "online";
-export const takesRequests = (kiosk) =>
-  Boolean(state.connected && !state.forbidden && kiosk && online(kiosk) && kiosk.topics.practice?.staff_operations);
+const worthAsking = (kiosk) =>
+  state.connected && state.permitted !== false && kiosk?.topics.practice?.staff_operations && online(kiosk);
 
 /** The kiosk through which the diary is read: they all share it, so any will do. */
 export function source() {
@@ -48,23 +50,21 @@ export const practice = () => source()?.topics.practice;
 export const now = () => wall(practice()?.timezone);
 export const today = () => dayOf(now());
 export const shownDay = () => state.view.day ?? today();
-export const readOnly = () => state.forbidden || practice()?.staff_operations === false;
-export const canAct = () => takesRequests(source()) && state.weeks.size > 0;
+export const readOnly = () => state.permitted === false || practice()?.staff_operations === false;
+export const canAct = (kiosk = source()) => Boolean(state.permitted && worthAsking(kiosk));
+export const comparison = () => source()?.topics.calendars ?? { calendars: [], clashes: [], outdated: [], uncopied: [] };
 export const upToDate = () => Boolean(state.connected && source() && online(source()) && !source().trouble);
 
 /** The week on show. Without an answer for it there is only the retained agenda, which has initials and no blocks. */
 export function shownWeek() {
   const week = !readOnly() && state.weeks.get(monday(shownDay()));
   if (week) return week;
-  if (takesRequests(source()) && upToDate()) return { bookings: [], blocks: [], loading: true };
-  return { bookings: source().topics.agenda ?? [], blocks: [], partial: true };
+  if (worthAsking(source()) && upToDate()) return { ...EMPTY_WEEK, loading: true };
+  return { ...EMPTY_WEEK, bookings: source().topics.agenda ?? [], partial: true };
 }
 
 /** A booking from a retained topic, with its name if that is known. */
-export const named = (booking) => ({
-  ...[...state.weeks.values()].flatMap((week) => week.bookings).find(({ id }) => id === booking.id),
-  ...booking,
-});
+export const named = (booking) => ({ ...state.details.get(booking.id), ...booking });
 
 export const nameOf = (person) => person.name ?? person.initials;
 
@@ -75,14 +75,18 @@ export function show(view) {
   if (!state.weeks.has(monday(shownDay()))) refresh();
 }
 
-export const ask = (operation, fields = {}, kiosk = source()) => link.ask(kiosk.id, operation, fields);
+export async function ask(operation, fields = {}, kiosk = source()) {
+  if (state.connected && online(kiosk)) return link.ask(kiosk.id, operation, fields);
+  const absent = state.connected ? `Kiosk ${kiosk.id} is offline` : "The broker is out of reach";
+  throw new Failure({ code: "unsent", message: `${absent}, so nothing was sent.` });
+}
 
 /** Keeps trying until `disconnect`, and calls `onDown(refused)` after each connection that fails or ends. */
 export function connect(credentials, onDown) {
   state.user = credentials.username;
   link = new Link(credentials, {
     up() {
-      Object.assign(state, { connected: true, lostAt: null, forbidden: false });
+      Object.assign(state, { connected: true, lostAt: null, permitted: null });
       // The broker may have lost its retained topics, so a kiosk is online only if it says so again.
       for (const kiosk of kiosks()) Object.assign(kiosk, { trouble: null }).topics.availability = null;
       changed();
@@ -120,7 +124,7 @@ export async function refresh() {
   clearTimeout(timer);
   while (again) {
     again = false;
-    if (takesRequests(source())) await read(source());
+    if (worthAsking(source())) await read(source());
     changed();
   }
   reading = false;
@@ -131,11 +135,16 @@ async function read(kiosk) {
   const mondays = [...new Set([monday(shownDay()), monday(today())])];
   const list = async (from) => [from, await ask("list", { from, to: addDays(from, 6) }, kiosk)];
   try {
-    const [{ calls }, ...weeks] = await Promise.all([ask("calls", {}, kiosk), ...mondays.map(list)]);
-    Object.assign(state, { calls, weeks: new Map(weeks) });
+    // Calls come first, so that none waits for a long list.
+    Object.assign(state, { calls: (await ask("calls", {}, kiosk)).calls, permitted: true });
+    changed();
+    const [compared, ...weeks] = await Promise.all([ask("calendars", {}, kiosk), ...mondays.map(list)]);
+    const disputed = [...compared.clashes, ...compared.outdated].map(({ booking }) => booking);
+    const bookings = [...weeks.flatMap(([, week]) => week.bookings), ...disputed, ...compared.uncopied];
+    Object.assign(state, { weeks: new Map(weeks), details: new Map(bookings.map((one) => [one.id, one])) });
     kiosk.trouble = null;
   } catch (failure) {
-    if (failure.code === "forbidden") state.forbidden = true;
+    if (failure.code === "forbidden") state.permitted = false;
     else kiosk.trouble = failure.code === "unavailable" ? "The diary does not answer." : failure.message;
     again ||= source() !== kiosk;
   }

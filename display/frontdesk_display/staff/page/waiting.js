@@ -16,10 +16,7 @@ export function drawWaiting() {
 
 function row(booking) {
   const over = minutesSince(booking.start);
-  const due = over < 0 ? `in ${duration(-over)}` : over ? `due ${duration(over)} ago` : "due now";
-  return bookingRow(
-    booking,
-    joined(clockOf(booking.start), booking.practitioner),
-    h(over > 0 ? "span.badge.amber" : "span.badge", null, due),
-  );
+  const due = over < 0 ? `due in ${duration(-over)}` : over ? `due ${duration(over)} ago` : "due now";
+  const detail = joined(clockOf(booking.start), booking.practitioner);
+  return bookingRow(booking, detail, h(over > 0 ? "span.badge" : "span.badge.green", null, due));
 }
