@@ -10,6 +10,8 @@ import time
 import zlib
 from collections import Counter, defaultdict
 from datetime import datetime
+from itertools import product
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +34,13 @@ SHORT_ANSWERS = {
     "Half past ten.": Asking.TIME,
     "Peter Walker.": Asking.NAME,
 }
+SYNTHETIC = {
+    Asking.DATE: "Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Tomorrow, The fourth, The twelfth",
+    Asking.TIME: "Nine, Ten, At two, Four, Half three, Five o'clock, Nine fifteen, Two thirty",
+    Asking.SERVICE: "Check-up, A check-up, Cleaning, A cleaning, An extraction",
+    Asking.PRACTITIONER: "Doctor Nair, Jo Quinn",
+}
+WANTED = attrgetter("days", "times", "service", "practitioner")
 NUMBERS = {num2words(n, to=form): str(n) for n in range(100) for form in ("cardinal", "ordinal")} | {"oh": "0"}
 NUMBER = re.compile(rf"\b({'|'.join(sorted(NUMBERS, key=len, reverse=True)).replace('-', '[- ]')})\b")
 MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
@@ -101,6 +110,21 @@ def errors(ears):
             print(f"  {kind}, {place}: {first} in the first half of the speakers, {second} in the second", flush=True)
 
 
+def synthetic_answers(ears):
+    """The recordings have no weekdays, times or services, so these are Piper's."""
+    wrong, clips = Counter(), 0
+    for asking, texts in SYNTHETIC.items():
+        meaning = ears.question(asking).meaning
+        for text, voice in product(texts.split(", "), ("en_US-john-medium", "en_US-ljspeech-medium")):
+            clip = places(spoken(f"{text}.", voice), clips)["lobby"]
+            clips += 1
+            for hear in (ears.before, ears.after):
+                wrong[hear] += WANTED(meaning(hear(clip, asking))) != WANTED(meaning(text))
+    print(
+        f"  synthetic days, times, services and people, lobby: {wrong[ears.before]} -> {wrong[ears.after]} of {clips}"
+    )
+
+
 def inventions(ears):
     words = recordings(lambda row: row["kind"] == "other_word")[::5]
     noises = [recording(file.name, "noise") for file in sorted((AUDIO / "noise").glob("*.flac"))]
@@ -128,6 +152,7 @@ def main():
         print(f"error rates: skipped, since there are no recordings in {AUDIO}")
         return
     errors(ears)
+    synthetic_answers(ears)
     inventions(ears)
 
 

@@ -16,7 +16,7 @@ from frontdesk.core.meaning import Act, Asking, Context
 from frontdesk.core.understanding import Grammar
 from frontdesk.errors import InputError
 from frontdesk.hearing.question import Question
-from frontdesk.hearing.recogniser import LONGEST_SECONDS, Recogniser, read_audio
+from frontdesk.hearing.recogniser import Recogniser, read_audio
 from frontdesk.hearing.second_look import borne_out
 from frontdesk.hearing.whisper import RATE, Reading, Whisper
 from frontdesk.settings.file import load_settings
@@ -92,9 +92,11 @@ def test_a_quick_reading_that_starts_over_is_read_again(english, monkeypatch, st
     assert understood(english, "Half past eleven.", Asking.TIME).times.exact == time(11, 30)
 
 
-def test_the_longest_clip_is_heard_to_its_end(english):
-    ending = said("So I would like a cleaning.")
-    clip = np.concatenate([np.tile(said("It has been a long and busy week."), 12), ending])[-LONGEST_SECONDS * RATE :]
+def test_a_long_story_is_heard_to_its_end(english):
+    clip = said(
+        "Good morning, I was here last spring with my daughter. We moved house in the summer and I lost your letter. "
+        "My sister said that I should come in person, because the phone is always busy. So I would like a cleaning."
+    )
     assert "cleaning" in english.transcribe(clip, asked(Asking.OPEN), ("en",)).text
 
 

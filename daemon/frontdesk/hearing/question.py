@@ -23,9 +23,9 @@ class Question:
     @property
     def hint(self) -> str:
         """A prompt that leans Whisper toward the kind of answer that is wanted. Empty if there is none."""
-        services, practitioners = (self.practice.services, self.practice.practitioners) if self.practice else ((), ())
-        names = ", ".join(each.name for each in (*services, *practitioners))
-        return str(self.speech["hints"].get(self.context.asking, "")).format(names=names)
+        practice = self.practice
+        names = [s.name for s in practice.services] + [p.name for p in practice.practitioners] if practice else []
+        return str(self.speech["hints"].get(self.context.asking, "")).format(names=", ".join(names))
 
     def meaning(self, text: str) -> Meaning:
         return self.grammar.understand(text, self.context)

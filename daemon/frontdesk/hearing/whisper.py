@@ -137,7 +137,7 @@ class Whisper:
         return [self._special(name) for name in ("startoftranscript", *task)]
 
     def _special(self, name: str) -> int:
-        return int(self._tokenizer.token_to_id(f"<|{name}|>"))
+        return int(self._tokenizer.encode(f"<|{name}|>", add_special_tokens=False).ids[0])
 
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(f" {text}", add_special_tokens=False).ids)
