@@ -102,7 +102,7 @@ def fill(diary):
         for n, at in enumerate(sorted(starts))
     )
     with diary.database.unhurried(), diary.database.writing() as connection:
-        connection.execute(insert(tables.bookings), [row | alike for row in rows])
+        connection.execute(insert(tables.bookings), [row | alike | {"reference": str(row["start_at"])} for row in rows])
         connection.exec_driver_sql("ANALYZE" if diary.figures["database"] == "postgresql" else "SELECT 1")
 
 

@@ -8,6 +8,7 @@ import typer
 from typer.testing import CliRunner
 
 from frontdesk.cli import audit, bookings, forget
+from frontdesk.cli.opening import opened
 from frontdesk.core.bookings import Book
 from frontdesk.diary import open_diary
 from frontdesk.errors import InputError
@@ -92,3 +93,25 @@ def test_backup_and_restore(run, tmp_path):
         run("bookings", "restore", str(tmp_path / "missing"), *elsewhere)
     run("bookings", "restore", str(tmp_path / "backup"), *elsewhere)
     assert run("bookings", "list", *elsewhere) == run("bookings", "list") != "The diary is empty.\n"
+
+
+def test_a_file_is_previewed_imported_and_exported(run, tmp_path):
+    (file := tmp_path / "old.csv").write_text("Day;Time;Who\n06/03/2026;10:00;Zoë Meyer", "cp1252")
+    command = ["bookings", "import", str(file), "--date-order", "dmy", "--column", "name=Who", "--service", "cleaning"]
+    assert "Fri 2026-03-06 10:00-10:45  booked     Zoë Meyer" in run(*command, "--dry-run")
+    assert [json.loads(run(*command, "--json"))["new"] for _ in range(2)] == [1, 0]
+    assert "2026-03-06,10:00,45,Zoë Meyer,cleaning,Dr Amin,booked" in run("bookings", "export")
+    run("bookings", "export", str(saved := tmp_path / "new.ics"))
+    assert ("DTSTART:20260306T100000Z" in saved.read_text(), saved.stat().st_mode & 0o077) == (True, 0)
+    with pytest.raises(InputError, match="exists"):
+        run("bookings", "export", str(file))
+
+
+def test_a_desk_does_not_start_until_a_renamed_practitioner_has_their_bookings(run, tmp_path):
+    run(*ADD, "2026-03-06T10:00")
+    (config := tmp_path / "settings.yaml").write_text(config.read_text().replace("Dr Amin", "Dr Cole"))
+    with pytest.raises(InputError, match="reassign 'Dr Amin'"), opened(config, tmp_path, "2026-03-05T10:00"):
+        pass
+    run("bookings", "reassign", "Dr Amin", "Dr Cole", "--now", "2026-03-05T10:00")
+    with opened(config, tmp_path, "2026-03-05T10:00") as diary:
+        assert diary.booking(1).slot.practitioner == "Dr Cole"

@@ -22,7 +22,7 @@ def backup(file: File, config: Config = None, state_dir: StateDir = None, as_jso
     """Save the whole diary to a new file. The kiosks may go on working."""
     from frontdesk.diary import backup
 
-    with opened_for_staff(config, state_dir) as diary, _naming(file):
+    with opened_for_staff(config, state_dir) as diary, naming(file):
         count = backup.back_up(diary, file)
     print(json.dumps({"bookings": count}) if as_json else f"Saved to {file}. Bookings: {count}.")
 
@@ -32,13 +32,13 @@ def restore(file: File, config: Config = None, state_dir: StateDir = None, as_js
     """Fill an empty diary from a backup."""
     from frontdesk.diary import backup
 
-    with opened_for_staff(config, state_dir) as diary, _naming(file):
+    with opened_for_staff(config, state_dir) as diary, naming(file):
         count = backup.restore(diary, file)
     print(json.dumps({"bookings": count}) if as_json else f"Restored from {file}. Bookings: {count}.")
 
 
 @contextmanager
-def _naming(file: Path) -> Iterator[None]:
+def naming(file: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import typer
 
-from frontdesk.cli import backup
+from frontdesk.cli import backup, transfer
 from frontdesk.cli.opening import opened_for_staff
 from frontdesk.cli.options import Config, Json, Now, StateDir
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from frontdesk.diary.transaction import Transaction
 
 app = typer.Typer(name="bookings", help="Read and change the diary.", no_args_is_help=True)
+app.add_typer(transfer.app)
 app.add_typer(backup.app)
 
 Number = Annotated[int, typer.Argument(metavar="BOOKING", help="The booking's number, as `list` shows it.")]

@@ -18,6 +18,7 @@ YEARS = range(1970, 2200)
 END_OF_TIME = datetime(YEARS.stop, 1, 1, tzinfo=UTC)
 LONGEST_NAME = 100
 LONGEST_NOTE = 500
+PHONE = re.compile(r"\+?[0-9 ()./-]{3,30}")
 
 CAUSES = {
     Refusal.PAST: "that is in the past",
@@ -74,7 +75,7 @@ def clean_name(name: str) -> str:
 
 
 def clean_phone(phone: str | None) -> str | None:
-    if phone and not re.fullmatch(r"\+?[0-9 ()./-]{3,30}", phone.strip()):
+    if phone and not PHONE.fullmatch(phone.strip()):
         raise InputError("The phone number must be digits, such as +44 20 7946 0000.")
     return phone.strip() if phone else None
 

@@ -26,6 +26,10 @@ class Event:
     own: dict[str, str]
 
 
+def is_calendar(text: str) -> bool:
+    return "BEGIN:VCALENDAR" in (line.strip() for line in text[:2000].upper().splitlines())
+
+
 def repeats_until(practice: Practice, today: date) -> date:
     """Past the horizon, even of a calendar that was last read a week ago."""
     return today + timedelta(days=max(practice.horizon_days, 365) + 14)

@@ -13,7 +13,7 @@ import recurring_ical_events
 
 from frontdesk.errors import InputError
 from frontdesk.files import Remark, decoded
-from frontdesk.ics.events import MOST_EVENTS, OWN, Event
+from frontdesk.ics.events import MOST_EVENTS, OWN, Event, is_calendar
 from frontdesk.references import reference
 
 _EDGE = re.compile(r"^(BEGIN|END):VEVENT[ \t]*$", re.IGNORECASE | re.MULTILINE)
@@ -31,10 +31,6 @@ warnings.filterwarnings("ignore", module="icalendar")  # such as that /mozilla.o
 class _MistakeError(Exception):
     def __init__(self, line: int, message: str) -> None:
         self.remark = Remark(line, message)
-
-
-def is_calendar(text: str) -> bool:
-    return bool(re.search(r"(?i)(^|[\r\n])\s*BEGIN:VCALENDAR", text[:2000]))
 
 
 def read_events(

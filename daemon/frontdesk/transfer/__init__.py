@@ -1,0 +1,1 @@
+"""Bookings to and from the files of spreadsheets and calendars."""

@@ -1,0 +1,141 @@
+import os
+import threading
+import time
+from contextlib import ExitStack, closing
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from frontdesk.calendars import Follower, follower
+from frontdesk.diary import open_diary
+from frontdesk.ics import fetch
+from tests.rig.diary import NOW, at, settings
+from tests.rig.ics import calendar, event
+from tests.rig.process import eventually
+
+WEEK = calendar(
+    event("a", "06T1000", "06T1030", "Tom Hale", "RRULE:FREQ=WEEKLY;COUNT=2"),
+    event("b", "09T1000", "09T1030", "Ann Lee", "STATUS:CANCELLED"),
+    event("c", "09T1100", "09T1130", "Reminder", "TRANSP:TRANSPARENT"),
+    event("d", "10T1100"),
+)
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.set()
+        status, body = (302, "") if self.path == "/moved" else self.server.answer
+        self.send_response(status)
+        self.send_header("Location", "/secret.ics")
+        self.end_headers()
+        if body is None:
+            self.rfile.read()  # until the reader gives up
+        else:
+            self.wfile.write(body.encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def web(monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.answer, server.asked, server.url = (
+            (200, WEEK),
+            threading.Event(),
+            f"http://127.0.0.1:{server.server_port}",
+        )
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def follow(tmp_path):
+    with ExitStack() as stack:
+
+        def follow(**source):
+            chosen = settings(calendars=[{"practitioner": "Dr Amin", **source}])
+            diary = stack.enter_context(closing(open_diary(chosen, tmp_path, lambda: NOW)))
+            return stack.enter_context(closing(Follower(chosen, diary))), diary, chosen.calendars[0]
+
+        yield follow
+
+
+def fetched(**source):
+    chosen = settings(calendars=[{"practitioner": "Dr Amin", **source}])
+    return fetch.fetch(fetch.Order.of(chosen.calendars[0], chosen.practice, NOW.date()))
+
+
+def busy(diary):
+    return sorted(f"{period.start:%d %H:%M}-{period.end:%H:%M}" for period in diary.busy(NOW, at(31, "00:00")))
+
+
+def test_a_url_is_followed_and_its_events_outlast_a_failure(web, follow):
+    following, diary, _ = follow(url=f"{web.url}/moved", every_seconds=1)
+    assert (diary.stale(), following.fault) == ({"Dr Amin"}, "Dr Amin's calendar: not read yet")
+    following.start()
+    eventually(lambda: following.fault is None, "the first reading")
+    web.answer = 503, ""
+    eventually(lambda: following.fault, "the failure")
+    assert busy(diary) == ["06 10:00-10:30", "10 11:00-11:15", "13 10:00-10:30"]
+    assert (diary.stale(), diary.calendars()[0].fault) == (set(), "the server answers with status 503")
+
+
+@pytest.mark.parametrize(
+    ("body", "fault"),
+    [
+        ("<html>Sign in</html>", "it is not an ICS calendar"),
+        ("", "it is not an ICS calendar"),
+        (WEEK.removesuffix("END:VCALENDAR\r\n"), "it is cut short: END:VCALENDAR is missing"),
+        (WEEK[:120], "line 3: this event is cut short"),
+        (WEEK.replace("20260309T1000", "Ann Lee"), "line 10: the DTSTART of this event cannot be read"),
+        (WEEK.replace("WEEKLY;COUNT=2", "SECONDLY"), "line 3: this event repeats more often than daily"),
+        (
+            calendar("BEGIN:VFREEBUSY", "END:VFREEBUSY"),
+            "it lists free and busy times, not events: publish the calendar itself",
+        ),
+        (WEEK * 10, "it is larger than 50 MB"),
+    ],
+    ids=range(8),
+)
+def test_what_is_not_a_whole_calendar_is_a_fault_that_quotes_nothing(web, monkeypatch, body, fault):
+    monkeypatch.setattr(fetch, "LARGEST_FILE", 2 * len(WEEK))
+    web.answer = 200, body
+    assert fetched(url=f"{web.url}/secret.ics") == fetch.Reading(fault=fault)
+
+
+def test_the_url_may_be_in_a_file_and_is_not_in_a_fault(web, tmp_path):
+    (tmp_path / "url").write_text(f"{web.url}/secret.ics\r\n")
+    assert len(fetched(url_file=tmp_path / "url").events) == 3
+    web.answer = 302, ""
+    assert fetched(url_file=tmp_path / "url").fault == "it cannot be fetched (TooManyRedirects)"
+
+
+def test_a_server_that_hangs_is_given_up_and_other_processes_know(web, follow, monkeypatch, tmp_path):
+    web.answer = 200, None
+    monkeypatch.setattr(follower, "PATIENCE", 0.5)
+    following, _, source = follow(url=web.url)
+    following.refresh(source)
+    assert "took more than" in following.fault
+    with closing(open_diary(settings(), tmp_path, lambda: NOW)) as other:
+        assert other.stale() == {"Dr Amin"}
+
+
+def test_closing_ends_a_fetch_and_records_no_failure(web, follow):
+    web.answer = 200, None
+    following, diary, _ = follow(url=web.url)
+    following.start()
+    eventually(web.asked.is_set, "the request")
+    following.close()
+    assert diary.calendars()[0].fault == "not read yet"
+
+
+@pytest.mark.parametrize(("saved_on_change", "stale"), [(False, {"Dr Amin"}), (True, set())])
+def test_a_file_that_nothing_rewrites_goes_stale(follow, tmp_path, saved_on_change, stale):
+    (file := tmp_path / "amin.ics").write_text(WEEK)
+    os.utime(file, (time.time() - 3600,) * 2)
+    following, diary, source = follow(file=file, saved_on_change=saved_on_change)
+    following.refresh(source)
+    assert (diary.stale(), bool(following.fault), len(busy(diary))) == (stale, bool(stale), 3)

@@ -1,0 +1,11 @@
+"""Calendars written out by hand, as other programs write them."""
+
+
+def event(uid, start, end=None, title="Tom Hale", *more):
+    """Times are in March 2026, such as `06T1000`, on the practice's clocks."""
+    times = [f"{name};TZID=Europe/London:202603{at}00" for name, at in (("DTSTART", start), ("DTEND", end)) if at]
+    return "\r\n".join(["BEGIN:VEVENT", f"UID:{uid}", *times, f"SUMMARY:{title}", *more, "END:VEVENT"])
+
+
+def calendar(*parts):
+    return "\r\n".join(["BEGIN:VCALENDAR", "VERSION:2.0", *parts, "END:VCALENDAR", ""])
