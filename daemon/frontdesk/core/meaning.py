@@ -95,6 +95,7 @@ class Context:
     time: dt.time | None = None
     name: str | None = None
     options: tuple[Option, ...] = ()
+    among: Days | None = None  # the range of days under discussion: "next week", "in April"
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ def context(visit: Visit, now: datetime) -> Context:
     if offer := visit.offer:
         return Context(now, asking, offer.slot.start.date(), offer.slot.start.time(), offer.name)
     day, start = ledger.days.exact if ledger.days else None, ledger.times.exact if ledger.times else None
-    return Context(now, asking, day, start, ledger.name, options)
+    return Context(now, asking, day, start, ledger.name, options, None if day else ledger.days)
 
 
 def languages(visit: Visit, world: World) -> tuple[str, ...]:

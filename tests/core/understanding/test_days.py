@@ -116,3 +116,19 @@ def test_options_are_chosen_by_position_day_or_time():
     assert (chosen.days, chosen.times) == (on(10), at(11))
     assert hear("la seconda", "choice", "it", options=options).option == 1
     assert hear("The second.", "date").days == on(2, 4)
+
+
+def test_a_day_is_sought_in_the_range_under_discussion():
+    april = Days(date(2026, 4, 1), date(2026, 4, 30))
+    assert hear("Friday", "date", among=march(9, 15)).days == on(13)
+    assert hear("the ninth", "date", among=april).days == on(9, 4)
+    assert hear("the twentieth", "date", among=march(9, 15)).days == on(20)
+    assert hear("Friday", "date", among=Days(first=date(2026, 3, 21))).days == on(27)
+
+
+@pytest.mark.parametrize("asking", ["date", "time", "choice"])
+def test_an_option_is_named_by_its_place_whatever_was_asked(asking):
+    options = (Option(date(2026, 3, 9), time(14)), Option(date(2026, 3, 10), time(15)))
+    cases = {"The first one": 0, "the second one please": 1, "The later one.": 1, "at two": 0}
+    assert {text: hear(text, asking, options=options).option for text in cases} == cases
+    assert hear("la seconda", asking, "it", options=options).option == 1

@@ -97,3 +97,16 @@ def test_a_reminder_is_kept_as_said_and_not_read_as_a_wish():
         hear("Remind me about my card, my letter and my key, and book it").reminder == "my card, my letter and my key"
     )
     assert hear("Ricordami di portare la tessera", language="it").reminder == "portare la tessera"
+
+
+@pytest.mark.parametrize("name", ["Sunday Okoro", "Ali Can", "Hope Long", "Minh Do", "Grace Young"])
+def test_a_name_may_hold_an_everyday_word(name):
+    for text in (f"{name}.", name.lower(), f"It's {name}, thanks"):
+        assert hear(text, "name").name == name
+        assert hear(text, "name").days is None
+
+
+def test_a_lone_surname_joins_a_lone_first_name_unless_it_corrects_it():
+    cases = {"Keane.": "Nora Keane", "It's Keane": "Nora Keane", "Norah": "Norah", "No, Maud": "Maud"}
+    assert {text: hear(text, "name", name="Nora").name for text in cases} == cases
+    assert hear("Nora, Keane", "name").name == "Nora Keane"

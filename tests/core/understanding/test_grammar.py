@@ -137,3 +137,19 @@ def test_no_run_of_words_breaks_the_grammar(language):
         assert all(m.days or m.times or m.impossible for m in grammar(language).mentions(text, NOW))
 
     check()
+
+
+def test_familiarity_tells_the_languages_apart():
+    for _, english, italian in TASKS:
+        assert grammar("en").familiarity(english) > grammar("it").familiarity(english)
+        assert grammar("it").familiarity(italian) > grammar("en").familiarity(italian)
+    assert grammar("en").familiarity("4821.") == 0
+
+
+@pytest.mark.parametrize("text", ["Who did I ask to see?", "which dentist did I want", "Remind me who I asked for"])
+def test_the_practitioner_is_recalled(text):
+    assert hear(text) == Meaning(recall=Detail.PRACTITIONER)
+
+
+def test_a_title_and_a_surname_name_a_practitioner():
+    assert hear("Doctor Nair.").practitioner == hear("Dottor Nair", language="it").practitioner is not None

@@ -24,9 +24,10 @@ NOT_YES = {
         | Yes. I take that back. | You said yes | I wish it was okay | I doubt that's right | Okay, what?
         | Okay, what does that mean? | Yes, is it with Dr Jones? | Yes, see if Jane agrees | Yes, give me a while
         | Yes, at eleven for four | Okay, book another slot | Yes, remind me to bring my card, no, wait
-        | Yes, remind me to bring my card but make it Friday""",
+        | Yes, remind me to bring my card but make it Friday | Yes, what about whitening? | yes how about veneers
+        | Yes, what if it snows?""",
     "it": """Grazie | Sì? | Certo che no | Non va bene | Sì, ma alle dieci | Sì, forse | Sì, se non piove
-        | Sì, aspetti | Si può spostare? | Sì, anzi no | Sì, per mia moglie | Sì, è giusto?""",
+        | Sì, aspetti | Si può spostare? | Sì, anzi no | Sì, per mia moglie | Sì, è giusto? | Sì, e se piove?""",
 }
 
 

@@ -8,7 +8,7 @@ from itertools import count, islice
 
 from frontdesk.core.meaning import Context
 from frontdesk.core.understanding.patterns import Slots
-from frontdesk.core.wishes import Days
+from frontdesk.core.wishes import ANY_DAY, Days
 
 DAY = timedelta(days=1)
 WEEK = timedelta(weeks=1)
@@ -66,7 +66,10 @@ def _weekday(slots: Slots, context: Context) -> date:
             return day
     if context.day and context.day > today + WEEK:  # far ahead, another weekday is one of the same week
         return _monday(context.day) + weekday * DAY
-    return _on_or_after(today + DAY, weekday)
+    coming = _on_or_after(today + DAY, weekday)
+    among = context.among or ANY_DAY
+    within = _on_or_after(max(among.first, coming), weekday)
+    return within if within <= among.last else coming
 
 
 def _dated(slots: Slots, context: Context) -> Reading:
@@ -78,13 +81,20 @@ def _dated(slots: Slots, context: Context) -> Reading:
         months = [_months_on(first, 12) if past and "month" in slots and "year" not in slots else first]
     else:
         discussed = [day for day in _discussed(context) if day.day == slots["day"] or day == context.day]
-        months = [*discussed, *(_months_on(today, ahead) for ahead in range(3))]
+        months = [*discussed, *_months_among(context, slots["day"]), *(_months_on(today, ahead) for ahead in range(3))]
     days = [day for month in months if (day := _in_month(month, slots["day"])) and (named or day >= today)]
     if not days:
         return NoSuchDay()
     # The month under discussion comes first, unless the weekday says that the coming one is meant.
     agreeing = [day for day in (days[0], min(days)) if day.weekday() == slots.get("weekday")]
     return _checked((agreeing or days)[0], slots, today)
+
+
+def _months_among(context: Context, number: int) -> list[date]:
+    """The months in which that day falls within the range under discussion."""
+    among = context.among or ANY_DAY
+    months = (_months_on(max(among.first, context.now.date()), ahead) for ahead in range(2))
+    return [day for month in months if (day := _in_month(month, number)) and among.first <= day <= among.last]
 
 
 def _checked(day: date, slots: Slots, earliest: date = date.min) -> Reading:

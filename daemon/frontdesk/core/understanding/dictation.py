@@ -67,11 +67,10 @@ class Dictation:
         asked = context.asking is Asking.NAME
         names = self._names.find(text, words, phrases, context)
         name = context.name
+        objects = any(phrase.has("no", "not", "correction", "wrong:name") for phrase in phrases)
         for found in names:
-            name = amended(name, found)
+            name = amended(name, found, adding=asked and not objects)
             dictated.places.update(found.span)
-        if asked and len(names) == 2 and names[0].span.stop + 1 == names[1].span.start and name == names[1].name:
-            name = name if " " in name + names[0].name else f"{names[0].name} {name}"  # "Alex, Morgan"
         said = bool(names)
         hints = [phrase for phrase in phrases if phrase.has("letter")][:_MOST_MENDS]
         spelling = asked or any(phrase.has("spelling") for phrase in phrases)

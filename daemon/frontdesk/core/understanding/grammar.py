@@ -57,6 +57,11 @@ class Grammar:
         meaning = intent.settled(_with_topics(_with_option(meaning, phrases, context), phrases), phrases)
         return _agreed(meaning, context) if consents(phrases, meaning, context) else meaning
 
+    def familiarity(self, text: str) -> float:
+        """The share of the sentence's words that this language knows. Figures belong to none."""
+        words = [word.text for word in self._tokenize(text[:LONGEST_SENTENCE])[0] if word.text.isalpha()]
+        return sum(word in self._scan.vocabulary for word in words) / max(len(words), 1)
+
     def mentions(self, text: str, now: datetime) -> list[schedule.Mention]:
         """Every day and time that the text names, in order, whether affirmed, denied or corrected."""
         if len(text) > LONGEST_SENTENCE:

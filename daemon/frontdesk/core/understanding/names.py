@@ -45,6 +45,7 @@ class Names:
         self._is_known = is_known
         lists = {key: frozenset(fold(entry).split()) for key, entry in words["names"].items()}
         self._also, self._never, self._particles = lists["also"], lists["never"], lists["particles"]
+        self._paired = lists["paired"]
         self._followers, self._endings = lists["followers"], tuple(lists["unlikely_endings"])
 
     def find(self, text: str, words: Sequence[Word], phrases: Sequence[Phrase], context: Context) -> list[Found]:
@@ -56,18 +57,19 @@ class Names:
         found = [name for cue in cues if (name := self._introduced(text, words, cue, asked))]
         if found:  # "The name is Morgan, Alex Morgan"
             last = found[-1]
-            fuller = (bare for bare in self._bare(text, words, phrases) if bare.span.start == last.span.stop + 1)
+            fuller = (bare for bare in self._bare(text, words, phrases, asked) if bare.span.start == last.span.stop + 1)
             return [*found, *(bare for bare in fuller if last.name in bare.name.split())]
         if not (asked or (context.asking is Asking.CONFIRM and context.name)):
             return []
-        return [bare for bare in self._bare(text, words, phrases) if asked or _resembles(bare.name, context.name or "")]
+        alone = self._bare(text, words, phrases, asked)
+        return [bare for bare in alone if asked or _resembles(bare.name, context.name or "")]
 
     def _introduced(self, text: str, words: Sequence[Word], phrase: Phrase, asked: bool) -> Found | None:
         if not phrase.has("introduction") or phrase.negated:
             return None
         doubt = 0 if asked else phrase.slots.get("doubt", 0)
         start = phrase.end + (doubt == 0 and phrase.end < len(words) and words[phrase.end].text in PAUSES)
-        span = self._run(text, words, start, trust_capital=doubt == 0)
+        span = (doubt == 0 and self._pair(words, start)) or self._run(text, words, start, trust_capital=doubt == 0)
         if not span or ("doubt" in phrase.slots and not self._stands_apart(words, span)):
             return None
         if doubt and not text[words[start].start].isupper():
@@ -77,17 +79,27 @@ class Names:
                 return None
         return self._found(text, words, span, phrase.slots.get("part"))
 
-    def _bare(self, text: str, words: Sequence[Word], phrases: Sequence[Phrase]) -> Iterator[Found]:
+    def _bare(self, text: str, words: Sequence[Word], phrases: Sequence[Phrase], asked: bool) -> Iterator[Found]:
         end = 0
         for before, phrase in zip([None, *phrases], phrases, strict=False):
             if phrase.start >= end and (before is None or before.has(*_LEADS)):
-                span = self._run(text, words, phrase.start, trust_capital=False)
+                span = (asked and self._pair(words, phrase.start)) or self._run(
+                    text, words, phrase.start, trust_capital=False
+                )
                 if span and self._stands_apart(words, span) and (found := self._found(text, words, span, None)):
                     end = span.stop
                     yield found
 
     def _stands_apart(self, words: Sequence[Word], span: range) -> bool:
         return span.stop == len(words) or words[span.stop].text in PAUSES | self._followers
+
+    def _pair(self, words: Sequence[Word], start: int) -> range | None:
+        """Two words, of which one is a name only beside the other: "Sunday Okoro", "Ali Can"."""
+        span = range(start, start + 2)
+        others = [word.text for word in words[start : span.stop] if word.text not in self._paired]
+        if span.stop > len(words) or len(others) != 1 or not self._stands_apart(words, span):
+            return None
+        return span if others[0].isalpha() and not self._is_known(others[0]) else None
 
     def _run(self, text: str, words: Sequence[Word], start: int, trust_capital: bool) -> range:
         """The words from `start` on that could be a name."""
@@ -96,7 +108,8 @@ class Names:
             word = words[place]
             written = text[word.start : word.end]
             glued = place == end > start and word.start - words[place - 1].end == 1 and text[word.start - 1] != " "
-            capital = written.istitle() and (trust_capital or place > start) and word.text not in self._never
+            barred = word.text in self._never or word.text in self._paired
+            capital = written.istitle() and (trust_capital or place > start) and not barred
             if not word.text.isalpha() or self._is_spelling(words, place):
                 break
             if word.text in self._particles and not (capital and place > start) and word.text not in self._also:

@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from frontdesk.core.meaning import Asking, Context
+from frontdesk.core.meaning import Context
 from frontdesk.core.understanding.catalogue import Catalogue
 from frontdesk.core.understanding.patterns import Patterns, Slots, Step
 from frontdesk.core.understanding.terms import Terms
@@ -84,13 +84,14 @@ class Scanner:
                 here += [Step("{position}", s.end, s.value) for s in here if _is_position(s, context)]
             if word and word.text not in PAUSES:
                 known = word.text in self.vocabulary
-                here += [Step("*", place + 1), *self._catalogue.steps(words, place, known)]
-                here += [] if known else [Step("{unknown}", place + 1)]
+                listed = list(self._catalogue.steps(words, place, known))
+                here += [Step("*", place + 1), *listed]
+                here += [] if known or listed else [Step("{unknown}", place + 1)]
             steps.append(here)
         return steps
 
     def _anchors(self, words: Sequence[Word], place: int, context: Context) -> list[str]:
-        anchors = [f"@{context.asking}"]
+        anchors = [f"@{context.asking}", *["@options"] * bool(context.options)]
         word = words[place].text if place < len(words) else STOP
         if place == 0 or words[place - 1].text in PAUSES:
             anchors.append("@start")
@@ -102,5 +103,7 @@ class Scanner:
 
 
 def _is_position(step: Step, context: Context) -> bool:
-    choosing = context.asking is Asking.CHOICE
-    return choosing and step.key in ("{ordinal}", "{digit}") and 0 < step.value <= len(context.options)
+    """Offered two o'clock and three, "two" is the first of them."""
+    hours = {option.time.hour % 12 for option in context.options if option.time}
+    counts = step.key == "{ordinal}" or (step.key == "{digit}" and step.value not in hours)
+    return counts and 0 < step.value <= len(context.options)

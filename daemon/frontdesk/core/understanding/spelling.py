@@ -8,6 +8,7 @@ from frontdesk.core.understanding.scanner import Phrase
 from frontdesk.core.understanding.words import PAUSES, Word
 
 _ALIKE = 0.5
+_SAME_AGAIN = 0.75
 
 
 class Spelling:
@@ -90,8 +91,8 @@ def respelt(name: str | None, spelt: str) -> str:
     return " ".join([*parts[:start], *kept, *parts[end:]])
 
 
-def amended(name: str | None, found: Found) -> str:
-    """The name after a new one is given. A single word may put right just one word of it."""
+def amended(name: str | None, found: Found, adding: bool) -> str:
+    """The name after a new one is given. A single word may put right one word of it, or be the surname it lacks."""
     parts = name.split() if name else []
     if not parts or (" " in found.name and found.part is None):
         return found.name
@@ -99,6 +100,8 @@ def amended(name: str | None, found: Found) -> str:
         return " ".join([found.name, *parts[1:]])
     if found.part is not None:
         return " ".join([*(parts[:-1] or parts), found.name])
+    if adding and len(parts) == 1 and likeness(parts[0], found.name) < _SAME_AGAIN:
+        return f"{name} {found.name}"
     index = max(range(len(parts)), key=lambda index: likeness(parts[index], found.name))
     if likeness(parts[index], found.name) < _ALIKE:
         return found.name
