@@ -92,6 +92,13 @@ def test_a_quick_reading_that_starts_over_is_read_again(english, monkeypatch, st
     assert understood(english, "Half past eleven.", Asking.TIME).times.exact == time(11, 30)
 
 
+def test_a_careful_reading_that_loops_is_read_again(english, monkeypatch):
+    loops, read = [{"text": "4 4 4 4 4 4 4 4", "ended": False}], Whisper.read
+    monkeypatch.setattr(Whisper, "read", lambda *given: replace(read(*given), **(loops.pop() if loops else {})))
+    monkeypatch.setattr(Question, "hint", "")
+    assert understood(english, "Four, eight, four, eight.", Asking.CODE).code == "4848"
+
+
 def test_a_long_story_is_heard_to_its_end(english):
     clip = said(
         "Good morning, I was here last spring with my daughter. We moved house in the summer and I lost your letter. "

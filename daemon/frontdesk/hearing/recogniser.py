@@ -89,6 +89,9 @@ class Recogniser:
         if final and quickly and not _will_do(reading, question, stutters=_stutters(reading.text)):
             encoded = self._first.encode(samples)
             reading = _read(self._first, samples, encoded, question)
+        if final and not reading.ended:
+            encoded = self._first.encode_as_trained(samples)
+            reading = _read(self._first, samples, encoded, question)
         if reading.phantom:
             text, sure = "", True
         elif context.asking is Asking.CONFIRM:

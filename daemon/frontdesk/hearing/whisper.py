@@ -66,6 +66,10 @@ class Whisper:
     def encode(self, samples: Samples) -> Encoded:
         return self._encode(samples, FULL_SECONDS if self.device == "cpu" else TRAINED_SECONDS)
 
+    def encode_as_trained(self, samples: Samples) -> Encoded:
+        """Three times slower, and the least apt to loop."""
+        return self._encode(samples, TRAINED_SECONDS)
+
     def encode_quickly(self, samples: Samples) -> Encoded:
         """In less than half the time, at some risk of a stutter.
 
@@ -122,7 +126,7 @@ class Whisper:
 
     @cached_property
     def _silence(self) -> NDArray[np.float32]:
-        return np.asarray(self._encode(np.zeros(0, np.float32), TRAINED_SECONDS))
+        return np.asarray(self.encode_as_trained(np.zeros(0, np.float32)))
 
     def _encode(self, samples: Samples, shortest: int) -> Encoded:
         seconds = max(shortest, math.ceil(len(samples) / RATE) + TRAILING_SECONDS)
