@@ -64,7 +64,8 @@ def visit(desk, model, piper, turns):
         _, gap = desk.exchange(piper.render(text), piper.rate)
         yield desk.state["state"] == "CONFIRM", gap
     model.behave(**MODEL)
-    desk.exchange(piper.render("Never mind, goodbye."), piper.rate)
+    for text in ("Never mind.", "That is all, goodbye."):
+        desk.exchange(piper.render(text), piper.rate)
     eventually(lambda: len(model.units) == 3, "a clean context")
 
 

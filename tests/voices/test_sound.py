@@ -23,14 +23,14 @@ def test_a_unit_is_due_each_second_but_waits_a_little_when_speech_has_just_ended
     assert room_with(speech(1)).due
     assert room_with(0 * speech(1)).due
     assert not room_with(speech(0.8), 0 * speech(0.4)).due
-    assert room_with(speech(0.8), 0 * speech(0.8)).due
-    assert room_with(speech(1.6), 0 * speech(0.3)).due
+    assert room_with(speech(0.8), 0 * speech(1.2)).due
+    assert room_with(speech(2), 0 * speech(0.3)).due
 
 
 def test_the_room_gives_its_sound_in_order_and_keeps_only_the_latest():
     sound = speech(5)
     room = room_with(sound)
-    assert np.array_equal(np.concatenate([room.take() for _ in range(3)]), sound[-32_000:])
+    assert np.array_equal(np.concatenate([room.take() for _ in range(4)]), sound[-48_000:])
 
 
 def test_words_are_paced_to_about_a_second_each_and_none_is_lost():

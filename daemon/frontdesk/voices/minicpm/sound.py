@@ -9,19 +9,21 @@ from frontdesk.voices.minicpm.messages import HEARING_RATE, NO_SOUND, SPEAKING_R
 
 AUDIBLE = 0.01
 ONSET = SPEAKING_RATE // 50  # kept ahead of the first audible sample, for a soft consonant
+TENTH = HEARING_RATE // 10
+REPLY_DUE_WITHIN = 12 * TENTH  # of the visitor's last word
 SYLLABLES_A_UNIT = 5
 WORDS_A_UNIT = 4
 SYLLABLE = re.compile(r"[aeiouyà-æè-ïò-öù-ü]+", re.IGNORECASE)
 
 
 class Room:
-    """What the microphone has heard and the model has not. Past two seconds, the oldest is dropped."""
+    """What the microphone has heard and the model has not. Past three seconds, the oldest is dropped."""
 
     def __init__(self) -> None:
         self._sound = NO_SOUND
 
     def add(self, samples: Samples) -> None:
-        self._sound = np.concatenate([self._sound, samples])[-2 * HEARING_RATE :]
+        self._sound = np.concatenate([self._sound, samples])[-3 * HEARING_RATE :]
 
     def take(self) -> Samples:
         second, self._sound = self._sound[:HEARING_RATE], self._sound[HEARING_RATE:]
@@ -32,9 +34,10 @@ class Room:
         """Whether to spend a unit on listening. One cannot be aborted, so it waits if a reply is about to be needed."""
         if len(self._sound) < HEARING_RATE:
             return False
-        tenths = self._sound[-HEARING_RATE * 8 // 10 :].reshape(8, -1).std(axis=1)
+        recent = self._sound[len(self._sound) % TENTH :][-REPLY_DUE_WITHIN:]
+        tenths = recent.reshape(-1, TENTH).std(axis=1)
         speech_just_ended = tenths.max() > AUDIBLE and tenths[-1] < tenths.max() / 4
-        return not speech_just_ended or len(self._sound) >= 1.8 * HEARING_RATE
+        return not speech_just_ended or len(self._sound) >= HEARING_RATE + REPLY_DUE_WITHIN
 
 
 def audible(sound: Samples) -> bool:
