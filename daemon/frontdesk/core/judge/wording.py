@@ -9,9 +9,8 @@ from typing import Any
 WORD = re.compile(r"\d+(?:[:.]\d\d)?(?:st|nd|rd|th)?|[^\W\d_]+|[^\w\s,.;:!?'\"()“”‘’…–\N{EM DASH}*&/-]")
 _PAUSE = r"[,;!?()…–\N{EM DASH}]|[.:](?!\d)|\s-\s"
 _CAPITALISED = re.compile(r"(?<=[\s:,(/-])[A-Z][^\W\d_]*")
-_SIGN_IN_NAME = re.compile(
-    r"(?:\b\d+(?:\d\d|[Tt]h|[/|]\d+)|(?<=\b[A-Z])-?[\d+]+)(?= ([A-Z][a-z]+) \w)"
-)  # "221 Baker Street"
+# As in "221 Baker Street" or "A-1 Dental Care". A plain number of one or two digits could be an hour.
+_NUMBER_IN_NAME = re.compile(r"(?:\b\d+(?:\d\d|[Tt]h|[/|]\d+)|(?<=\b[A-Z])-?[\d+]+)(?= ([A-Z][a-z]+) \w)")
 
 
 @dataclass(frozen=True)
@@ -73,9 +72,7 @@ class Wording:
 
     def read(self, sentence: str) -> Sentence:
         written = self._shortened.sub(r"\1", unicodedata.normalize("NFKC", sentence).replace("’", "'"))
-        text = _SIGN_IN_NAME.sub(
-            lambda sign: sign[0] if self.calendar.match(sign[1].lower()) else "", written
-        ).casefold()
+        text = _NUMBER_IN_NAME.sub(self._unless_date, written).casefold()
         greets = bool(self._greeting.search(text))
         for old, new in self._respellings:
             text = old.sub(new, text)
@@ -100,6 +97,9 @@ class Wording:
             states=states,
             greets=greets,
         )
+
+    def _unless_date(self, number: re.Match[str]) -> str:
+        return number[0] if self.calendar.match(number[1].casefold()) else ""
 
     def _claims(self, text: str) -> tuple[set[str], str]:
         """In the file's order, each taking its words away: "fully booked" is not "booked", nor "not free" "free"."""
