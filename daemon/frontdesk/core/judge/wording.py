@@ -71,7 +71,8 @@ class Wording:
         return [*whole, rest] if rest else whole
 
     def read(self, sentence: str) -> Sentence:
-        written = self._shortened.sub(r"\1", unicodedata.normalize("NFKC", sentence).replace("’", "'"))
+        letters = "".join(c for c in unicodedata.normalize("NFKC", sentence) if not unicodedata.combining(c))
+        written = self._shortened.sub(r"\1", letters.replace("’", "'"))
         text = _NUMBER_IN_NAME.sub(self._unless_date, written).casefold()
         greets = bool(self._greeting.search(text))
         for old, new in self._respellings:
