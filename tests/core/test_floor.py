@@ -70,7 +70,7 @@ def test_speech_pauses_a_reply_at_once_and_then_cancels_it(after):
     assert (record["reason"], record["pending_write"], record["reply"]) == ("speech", "book", reply)
 
 
-@pytest.mark.parametrize("sound", ["", "Mm-hm.", "Let me read"])
+@pytest.mark.parametrize("sound", ["", "Mm-hm.", "Ahaay", "Let me read"])
 def test_noise_a_nod_or_an_echo_only_pauses_a_reply(sound):
     stage = reading_back()
     stage.run(1.3)
@@ -113,13 +113,14 @@ def test_a_television_cannot_keep_a_visit_going():
     assert stage.now - stage.time_of(Speak) > 100
 
 
-def test_a_yes_over_the_read_back_gets_the_rest_of_it_and_a_brief_question():
+@pytest.mark.parametrize("yes", ["Yes.", "Yes, thank you."])
+def test_a_yes_over_the_read_back_gets_the_rest_of_it_and_the_question(yes):
     stage = reading_back()
     stage.run(PHRASE + 0.2)
-    stage.exchange("Yes.")
+    stage.exchange(yes)
     assert stage.all(Commit) == []
-    assert "Nora Keane" in stage.last_reply
-    assert "Thursday" not in stage.last_reply
+    played = [phrase for _, phrase in stage.played]
+    assert (sum("Thursday" in phrase for phrase in played), played[-2]) == (1, "The name is Nora Keane.")
     stage.exchange("Yes.")
     assert len(stage.all(Commit)) == 1
 

@@ -27,13 +27,13 @@ class Sort(Enum):
 
     NOISE = auto()  # also an echo, or "mm-hm" over a reply
     ANSWER = auto()
-    VAGUE = auto()
+    OPENING = auto()  # whole, but likely to lead on to more
     UNFINISHED = auto()
     CONSENT = auto()
 
 
 # The silence after which a turn is over.
-PATIENCE = {Sort.NOISE: 0.2, Sort.ANSWER: 0.2, Sort.VAGUE: 0.7, Sort.UNFINISHED: 1.3, Sort.CONSENT: QUIET_SECONDS}
+PATIENCE = {Sort.NOISE: 0.2, Sort.ANSWER: 0.2, Sort.OPENING: 0.6, Sort.UNFINISHED: 1.3, Sort.CONSENT: QUIET_SECONDS}
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from frontdesk.core.visit.step import SLOT_FACTS
 from frontdesk.core.world import World
 
 ECHO_LIKENESS = 85  # out of 100
+NOD_WORDS = 2
 PERSONAL = (Asking.NAME, Asking.PHONE, Asking.CODE, Asking.MESSAGE)
 PREAMBLES = {Act.GREETING, Act.BACKCHANNEL, Act.PRESENT}
 
@@ -41,7 +42,8 @@ def sort(
 ) -> Words:
     """`over`: the words came during a reply. `echo_of`: that reply, if they could be its echo."""
     language, meaning = _understand(transcript, visit, world)
-    if not _bare(transcript.text) or _echoes(transcript.text, echo_of) or (over and _only_nods(meaning, visit)):
+    text = transcript.text
+    if not _bare(text) or _echoes(text, echo_of) or (over and _only_nods(text, meaning, visit)):
         return Words(span, transcript, Meaning(), visit.language, Sort.NOISE)
     return Words(span, transcript, meaning, language, _how_complete(meaning, visit))
 
@@ -63,10 +65,12 @@ def for_llm(words: Words, visit: Visit, world: World) -> Consult | None:
 
 def _understand(transcript: Transcript, visit: Visit, world: World) -> tuple[str, Meaning]:
     asked = context(visit, world.now)
-    likeliest_first = sorted(languages(visit, world), key=lambda code: code != transcript.language)
-    readings = {code: world.grammars[code].understand(transcript.text, asked) for code in likeliest_first}
-    language = next((code for code, meaning in readings.items() if addresses_desk(meaning)), visit.language)
-    return language, readings[language]
+    text, grammars = transcript.text, world.grammars
+    language = transcript.language or max(languages(visit, world), key=lambda code: grammars[code].familiarity(text))
+    meaning = grammars[language].understand(text, asked)
+    if language == visit.language or addresses_desk(meaning):
+        return language, meaning
+    return visit.language, grammars[visit.language].understand(text, asked)
 
 
 def _how_complete(meaning: Meaning, visit: Visit) -> Sort:
@@ -74,21 +78,24 @@ def _how_complete(meaning: Meaning, visit: Visit) -> Sort:
         return Sort.UNFINISHED
     if Act.YES in meaning.acts and visit.offer:
         return Sort.CONSENT
-    says_little = replace(meaning, acts=meaning.acts - PREAMBLES) == Meaning()
+    # Waiting costs little where the reply would be an apology, and haste costs much where it would drop the task.
+    unplaced = meaning in (Meaning(), just(Act.ASKS_UNKNOWN), just(Act.DOUBT))
+    leaving = Act.GOODBYE in meaning.acts and visit.task is not None
     half_a_name = visit.asking is Asking.NAME and meaning.name is not None and " " not in meaning.name
-    # After a bare "no" to a read-back, the correction usually follows.
-    bare_no = visit.offer is not None and meaning == just(Act.NO)
-    if says_little or half_a_name or bare_no or visit.asking is Asking.MESSAGE:
-        return Sort.VAGUE
-    return Sort.ANSWER
+    if unplaced or leaving or half_a_name or visit.asking is Asking.MESSAGE:
+        return Sort.UNFINISHED
+    # After "hello" the request usually follows, and after a bare "no" to a read-back, the correction.
+    opening = replace(meaning, acts=meaning.acts - PREAMBLES) == Meaning()
+    return Sort.OPENING if opening or (visit.offer and meaning == just(Act.NO)) else Sort.ANSWER
 
 
-def _only_nods(meaning: Meaning, visit: Visit) -> bool:
-    """Whether it is "mm-hm", or a "yeah" that no open question could take for an answer."""
-    question = visit.question
-    takes_yes = question is not None and bool(question.offer or question.on_yes) and not visit.untold
+def _only_nods(text: str, meaning: Meaning, visit: Visit) -> bool:
+    """Whether it is "mm-hm", however Whisper spelt it, or a "yeah" that no question is ready for."""
+    question, offer = visit.question, visit.offer
+    takes_yes = (not offer.unheard if offer else bool(question and question.on_yes)) and not visit.untold
     nods = {Act.BACKCHANNEL} if takes_yes else {Act.BACKCHANNEL, Act.YES}
-    return bool(meaning.acts) and meaning.acts <= nods and replace(meaning, unfinished=False) == Meaning(meaning.acts)
+    says_no_more = replace(meaning, acts=meaning.acts - nods, unfinished=False) == Meaning()
+    return says_no_more and (bool(meaning.acts) or len(text.split()) <= NOD_WORDS)
 
 
 def _echoes(text: str, reply: str) -> bool:
