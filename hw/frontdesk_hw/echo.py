@@ -76,7 +76,10 @@ class Echo:
             self._doubt *= SETTLING
         if self.reference.is_shaken:
             self._doubt = 1.0
-        return self._subtract(self._speex, heard.samples, played) if self._speex else heard.samples
+        # With no echo to learn, Speex adapts to the visitor instead, and then adds the desk's voice.
+        if self._speex and self.reference.found:
+            return self._subtract(self._speex, heard.samples, played)
+        return heard.samples
 
     def left_in(self, powers: Powers, noise: Powers, voiced: bool) -> Powers:
         """The most of these powers, from the hop just cancelled, that could still be echo."""
@@ -99,7 +102,7 @@ class Echo:
     def _subtract(self, speex: Speex, heard: Samples, played: Samples) -> Samples:
         cancelled = speex.cancel(heard, played)
         # Speex needs several seconds of echo to learn a room. Going over the first two again and again serves as well.
-        if self.reference.found and len(self._lesson) < LESSON:
+        if len(self._lesson) < LESSON:
             self._lesson.append((heard, played))
             if len(self._lesson) % REVISE_EVERY == 0:
                 for pair in self._lesson:

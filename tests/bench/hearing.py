@@ -73,8 +73,8 @@ def interruptions(room, settings, rows):
     for reply, row in enumerate(rows):
         began = desk.now
         desk.playback.play(reply, spoken(REPLIES[(reply + room.seed) % len(REPLIES)]), RATE)
-        said = desk.add(trimmed(recording(row["file"])), level=chance.uniform(-4, 4), after=chance.uniform(0.2, 2.5))
-        desk.run(said.start - 0.1 - desk.now)
+        desk.run(chance.uniform(0.2, 2.5))
+        said = desk.add(trimmed(recording(row["file"])), level=chance.uniform(-4, 4))
         false, alone = len(desk.posted(VoiceStarted, began)), desk.now
         desk.on_event = lambda event: isinstance(event, VoiceStarted) and desk.playback.pause()
         desk.run(said.end + 0.1 - desk.now)
@@ -177,7 +177,7 @@ def word_errors(room, settings, rows, rivals):
 
 
 def report_word_errors():
-    clips = sample(lambda row: row["source"] == "speech_commands" and row["kind"] in ("digit", "other_word"), 30)
+    clips = sample(lambda row: row["source"] == "speech_commands" and row["kind"] in ("digit", "other_word", "no"), 30)
     rivals = sample(lambda row: row["kind"] == "date", 5)
     rooms = [Room(seed=seed, rt60=rt60) for seed, rt60 in zip(SEEDS, (0.35, 0.5, 0.7), strict=True)]
     one, four = (

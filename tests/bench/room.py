@@ -49,17 +49,17 @@ def spoken(text, voice=DESK_VOICE):
     return soxr.resample(np.concatenate([chunk.audio_float_array for chunk in chunks]), chunks[0].sample_rate, RATE)
 
 
-def voiced(samples):
+def voiced(samples, over_noise=0):
     """The seconds at which a dry clip is within 25 dB of its loudest, and its RMS there."""
     clean = signal.sosfilt(signal.butter(2, 120, "high", fs=RATE, output="sos"), samples)
     powers = (clean[: len(clean) // 160 * 160].reshape(-1, 160) ** 2).mean(axis=1)
-    loud = np.flatnonzero(powers > max(powers.max() / 316, 4 * np.quantile(powers, 0.05)))
+    loud = np.flatnonzero(powers > max(powers.max() / 316, over_noise * np.quantile(powers, 0.05)))
     return Span(loud[0] / 100, (loud[-1] + 1) / 100), np.sqrt(powers[loud].mean())
 
 
 def trimmed(samples):
     """A dry clip at a standard level, with a tenth of a second on either side of its voice."""
-    span, rms = voiced(samples)
+    span, rms = voiced(samples, over_noise=4)
     return samples[max(0, round((span.start - 0.1) * RATE)) : round((span.end + 0.1) * RATE)] * VOICE / rms
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from frontdesk.core.events import Captured, Event, Span
-from frontdesk.hearing.detector import Background, Detector, Reading
+from frontdesk.hearing.detector import OVER_NOISE, Background, Detector, Reading
 from frontdesk.hearing.silero import Silero
 from frontdesk.settings.audio import AudioSettings
 from frontdesk_hw.array import Beam, Compass
@@ -69,7 +69,7 @@ class SignalPath:
         if left.sum() <= noise.sum():
             self._background.learn(powers, self._detector.speaking)
         sound = self._synthesise(spectrum)
-        speech = self._silero.hear(sound)
+        speech = self._speech_in(sound, stirring=bool((powers > OVER_NOISE * noise).any()))
         ahead = self._locate(*self._array, spectra, noise + left, speech) if self._array else True
         self._ring.append(Heard(block.at - STEP, sound, ahead))
         events = self._detector.step(Reading(block.at, powers, noise, left, echo, speech, ahead))
@@ -82,6 +82,13 @@ class SignalPath:
             return np.zeros(0, np.float32)
         near_visitor = np.convolve([hop.ahead for hop in hops], np.ones(BEFORE + 1 + AFTER))[BEFORE:-AFTER] > 0
         return np.concatenate([hop.sound * kept for hop, kept in zip(hops, near_visitor, strict=True)])
+
+    def _speech_in(self, sound: Samples, stirring: bool) -> float:
+        """Silero is most of the cost, and rests in a still room."""
+        if stirring or self._detector.speaking:
+            return self._silero.hear(sound)
+        self._silero.skip(sound)
+        return 0.0
 
     def _locate(self, beam: Beam, compass: Compass, spectra: Spectrum, floor: Powers, speech: float) -> bool:
         compass.hear(spectra, floor)

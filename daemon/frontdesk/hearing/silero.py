@@ -33,10 +33,14 @@ class Silero:
         self._session = session()
         self._reset()
 
+    def skip(self, samples: Samples) -> None:
+        """For sound that is plainly not speech. Its end is kept, to give what follows a context."""
+        self._waiting = np.concatenate([self._waiting, samples])[-(CONTEXT + 4 * FRAME) :]
+
     def hear(self, samples: Samples) -> float:
         """The probability of speech in the latest whole frame."""
         self._waiting = np.concatenate([self._waiting, samples])
-        if len(self._waiting) >= CONTEXT + FRAME:
+        while len(self._waiting) >= CONTEXT + FRAME:
             frame, self._waiting = self._waiting[: CONTEXT + FRAME], self._waiting[FRAME:]
             if frame.any():
                 inputs = {"input": frame[None], "h": self._h, "c": self._c}
