@@ -26,6 +26,9 @@ FAULT_NOTICES = {
     "microphone": "notice_deaf",
     "recogniser": "notice_deaf",
     "speaker": "notice_mute",
+    "broker": "notice_no_staff",
+    "disk": "notice_attention",
+    "clock": "notice_clock",
 }
 
 

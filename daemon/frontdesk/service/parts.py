@@ -35,7 +35,7 @@ class Parts:
         self.window = Window(settings.display.size, settings.display.fullscreen, lambda *tap: post(Tapped(*tap)))
         stack.enter_context(closing(self.window)).start()
         self.broker = stack.enter_context(closing(Broker(settings, diary))) if settings.mqtt else None
-        self._writer = stack.enter_context(
+        self.writer = stack.enter_context(
             closing(Writer(diary, post, self.broker.flush if self.broker else lambda: None))
         )
         follower = stack.enter_context(closing(Follower(settings, diary))) if settings.calendars else None
@@ -51,7 +51,7 @@ class Parts:
         )
         self._voice = stack.enter_context(closing(voice))
         ear = stack.enter_context(closing(Ear(audio, devices, post, voice.hear)))
-        self._listener = Listener(Recogniser(settings.recogniser, world.grammars, settings.practice), ear.clip, post)
+        self.listener = Listener(Recogniser(settings.recogniser, world.grammars, settings.practice), ear.clip, post)
         for code, phrases in world.phrases.items():
             voice.warm([phrases("greeting", practice=settings.practice.name), *phrases.fixed()], code)
 
@@ -61,10 +61,10 @@ class Parts:
         watched: dict[str, Part | None] = {
             "microphone": devices.microphone,
             "speaker": devices.speaker,
+            "ear": ear,
             "monitor": self.window,
             "voice": voice,
-            "recogniser": self._listener,
-            "diary": diary,
+            "recogniser": self.listener,
             "broker": self.broker,
             "calendars": follower,
             "llm": advisor,
@@ -92,18 +92,18 @@ class Parts:
                 self._voice.forget()
                 draw_frame.cache_clear()
             case effects.Transcribe():
-                self._listener.request(effect)
+                self.listener.request(effect)
             case effects.Consult():
                 assert self._consulting, "the core consults only where there is an LLM"
                 self._consulting.request(effect)
             case effects.Commit() | effects.CallStaff() | effects.CountWrongCode() | effects.Audit():
-                self._writer.submit(effect)
+                self.writer.submit(effect)
             case _:
                 assert_never(effect)
 
     def _read(self, samples: Samples, language: str) -> str:
         """The words in the voice's own sound."""
-        return self._listener.transcribe(samples, Context(self._world.now), (language,), final=False).text
+        return self.listener.transcribe(samples, Context(self._world.now), (language,), final=False).text
 
     def _record(self, verdict: Mapping[str, object]) -> None:
-        self._writer.submit(effects.Audit(self._visit, "verdict", verdict))
+        self.writer.submit(effects.Audit(self._visit, "verdict", verdict))

@@ -1,27 +1,24 @@
-"""Tells the journal, systemd and the broker how the desk is. Nothing here names a person."""
+"""Tells the journal, systemd and the broker how the desk is. Nothing here names a visitor."""
 
 import logging
-import os
 import time
 from collections.abc import Mapping
 
 from frontdesk.core.desk import Desk
+from frontdesk.core.visit.state import Phase
 from frontdesk.health import Part
 from frontdesk.mqtt import Broker
-from systemd import daemon, journal
+from frontdesk.service import manager
 
 log = logging.getLogger(__name__)
 
 HEALTH_EVERY = 10  # seconds, besides whenever a fault comes or goes
-
-
-def log_to_journal_or_terminal() -> None:
-    # With no journald the journal's handler drops records silently, so it is used only where systemd says there is one.
-    if "JOURNAL_STREAM" in os.environ:
-        logging.basicConfig(format="%(message)s", handlers=[journal.JournalHandler(SYSLOG_IDENTIFIER="frontdesk")])
-    else:
-        logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-    logging.getLogger("frontdesk").setLevel(logging.INFO)
+DOING = {
+    Phase.IDLE: "Waiting for a visitor",
+    Phase.COLLECTING: "With a visitor",
+    Phase.CONFIRM: "Waiting for a visitor's yes",
+    Phase.DONE: "Finishing with a visitor",
+}
 
 
 class Status:
@@ -30,9 +27,13 @@ class Status:
         self.faults: dict[str, str] = {}
         self._state: dict[str, object] = {}
         self._health_due = 0.0
+        self._visit: str | None = None
+        self._visits = 0
 
     def report(self, desk: Desk) -> None:
         visit = desk.visit
+        self._visits += visit.id not in (None, self._visit)
+        self._visit = visit.id
         state = {
             "ready": "microphone" not in self.faults and "speaker" not in self.faults,
             "state": visit.phase,
@@ -45,28 +46,35 @@ class Status:
         if state == self._state:
             return
         if visit.phase != self._state.get("state"):
-            log.info("%s", visit.phase.capitalize(), extra={"STATE": visit.phase, "VISIT": visit.id or ""})
+            log.info(DOING[visit.phase], extra={"EVENT": "state", "STATE": visit.phase.value, "VISIT": visit.id or ""})
         self._state = state
         if self._broker:
             self._broker.publish_state(state)
 
-    def check_parts(self, figures: Mapping[str, object]) -> None:
-        """Called by the loop, so the watchdog is fed only while that makes progress."""
-        faults = {name: fault for name, part in self._parts.items() if (fault := part.fault)}
+    def check_parts(self, desk: Desk) -> None:
+        faults = {name: " ".join(fault.split()) for name, part in self._parts.items() if (fault := part.fault)}
         for name in self._parts:
             if faults.get(name) != self.faults.get(name):
-                level = logging.WARNING if name in faults else logging.INFO
-                log.log(level, "%s: %s", name, faults.get(name, "working again"), extra={"PART": name})
+                level, event = (logging.WARNING, "fault") if name in faults else (logging.INFO, "recovery")
+                log.log(level, "%s: %s", name, faults.get(name, "working again"), extra={"EVENT": event, "PART": name})
         if faults != self.faults or time.monotonic() >= self._health_due:
             self.faults, self._health_due = faults, time.monotonic() + HEALTH_EVERY
-            self._publish_health(figures)
-        summary = "; ".join(f"{name}: {fault}" for name, fault in faults.items()) or "all parts are working"
-        daemon.notify(f"WATCHDOG=1\nSTATUS={str(self._state.get('state', 'ready')).capitalize()}; {summary}")
+            self._publish_health(desk)
 
-    def _publish_health(self, figures: Mapping[str, object]) -> None:
+    def tell_systemd(self, desk: Desk, stalled: str | None, restart: str | None) -> None:
+        """Called by the loop, so the watchdog is fed only while that, and the threads it relies on, make progress."""
+        clauses = [
+            f"Stalled: {stalled} makes no progress" if stalled else DOING[desk.visit.phase],
+            *([f"{name}: {fault}" for name, fault in self.faults.items()] or ["all parts are working"]),
+            *([f"restarts after this visit {restart}"] if restart else []),
+            f"visits since starting: {self._visits}",
+        ]
+        manager.status("; ".join(clauses), alive=not stalled)
+
+    def _publish_health(self, desk: Desk) -> None:
         if self._broker:
             parts = {
                 name: {"ok": name not in self.faults, "fault": self.faults.get(name), **part.figures}
                 for name, part in self._parts.items()
             }
-            self._broker.publish_health({"ok": not self.faults, "parts": parts, "floor": figures})
+            self._broker.publish_health({"ok": not self.faults, "parts": parts, "floor": desk.tally.figures()})

@@ -1,12 +1,15 @@
 """The threads that recognise speech and write to the diary, so that the loop never waits for either."""
 
+import logging
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from threading import Condition, Lock, Thread
 from typing import Generic, TypeVar
 
 from frontdesk import clerk
+from frontdesk.core.bookings import DiaryUnavailableError
 from frontdesk.core.effects import Audit, Commit, Transcribe
 from frontdesk.core.events import Event, Span, Transcribed, Transcript
 from frontdesk.core.floor import STUCK_AFTER
@@ -15,9 +18,12 @@ from frontdesk.diary import Diary
 from frontdesk.hearing.recogniser import Recogniser
 from frontdesk_hw.sound import Samples
 
+log = logging.getLogger(__name__)
+
 Request = TypeVar("Request")
 
 RETRY_SECONDS = 1.0
+LOST_AFTER = 30.0  # seconds for which the recogniser has been stuck, or failing
 MOST_RECORDS = 10_000
 
 
@@ -50,14 +56,18 @@ class Listener:
     def __init__(self, recogniser: Recogniser, clip: Callable[[Span], Samples], post: Callable[[Event], None]) -> None:
         self._recogniser, self._clip, self._post = recogniser, clip, post
         self._in_use = Lock()
-        self._busy_since: float | None = None
+        self._owing_since: float | None = None
         self._failure: str | None = None
         self.request = Newest("recogniser", self._serve).request
 
     @property
     def fault(self) -> str | None:
-        since = self._busy_since
-        return "the recogniser is stuck" if since and time.monotonic() - since > STUCK_AFTER else self._failure
+        return self._failure or ("the recogniser is stuck" if self._owing_for() > STUCK_AFTER else None)
+
+    @property
+    def is_lost(self) -> bool:
+        """Neither a thread inside the model nor a failed GPU can be recovered, but by a new process."""
+        return self._owing_for() > LOST_AFTER
 
     @property
     def figures(self) -> Mapping[str, object]:
@@ -65,13 +75,18 @@ class Listener:
 
     def transcribe(self, samples: Samples, context: Context, languages: tuple[str, ...], final: bool) -> Transcript:
         with self._in_use:
-            self._busy_since = time.monotonic()
+            self._owing_since = self._owing_since or time.monotonic()
             try:
-                transcript, self._failure = self._recogniser.transcribe(samples, context, languages, final), None
+                transcript = self._recogniser.transcribe(samples, context, languages, final)
             except RuntimeError as error:  # as CTranslate2 reports a lack of memory or a lost GPU
-                transcript, self._failure = Transcript(""), f"the recogniser failed: {error}"
-            self._busy_since = None
+                self._failure = f"the recogniser failed: {error}"
+                return Transcript("")
+            self._owing_since = self._failure = None
             return transcript
+
+    def _owing_for(self) -> float:
+        since = self._owing_since
+        return time.monotonic() - since if since else 0
 
     def _serve(self, wanted: Transcribe) -> None:
         transcript = self.transcribe(self._clip(wanted.span), wanted.context, wanted.languages, wanted.final)
@@ -87,6 +102,7 @@ class Writer:
         self._commits: deque[Commit] = deque()
         self._records: deque[clerk.Record] = deque()
         self._closed = False
+        self.moved_at = time.monotonic()
         self._thread = Thread(target=self._work, name="diary", daemon=True)
         self._thread.start()
 
@@ -104,11 +120,14 @@ class Writer:
             self._closed = True
             self._changed.notify()
         self._thread.join()
+        if self._records:
+            log.warning("The diary did not take the last %d records", len(self._records), extra={"EVENT": "loss"})
 
     def _work(self) -> None:
         while True:
+            self.moved_at = time.monotonic()
             with self._changed:
-                self._changed.wait_for(lambda: self._commits or self._records or self._closed)
+                self._changed.wait_for(lambda: self._commits or self._records or self._closed, RETRY_SECONDS)
             if self._commits:
                 self._post(clerk.commit(self._diary, self._commits.popleft()))
                 self._written()
@@ -117,6 +136,9 @@ class Writer:
                     self._written()
             elif self._closed:
                 return
-            else:
+            elif self._records:
                 with self._changed:
                     self._changed.wait_for(lambda: self._commits or self._closed, RETRY_SECONDS)
+            else:  # an empty transaction, so that a lock shows, and its end, before a visitor meets it
+                with suppress(DiaryUnavailableError), self._diary.transaction():
+                    pass

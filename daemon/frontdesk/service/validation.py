@@ -1,0 +1,59 @@
+"""Whether the desk could start on a settings file. A reload and `frontdesk doctor` ask the same question."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from frontdesk import models
+from frontdesk.diary import open_diary
+from frontdesk.diary.diary import FILE
+from frontdesk.diary.reassign import refuse_strays
+from frontdesk.errors import InputError
+from frontdesk.settings.file import load_settings
+from frontdesk.settings.schema import Settings
+
+
+def validate(config: Path | None, folder: Path) -> Settings:
+    """Raises InputError with what is wrong."""
+    settings = load_settings(config)
+    require_models(settings)
+    if has_diary(settings, folder):
+        with closing(open_diary(settings, folder)) as diary:
+            if diary.fault:
+                raise InputError(f"The diary cannot be reached with these settings: {diary.fault}.")
+            refuse_strays(diary)
+    return settings
+
+
+def has_diary(settings: Settings, folder: Path) -> bool:
+    """Opening a diary creates it, and one that a technician creates as root would shut the desk out."""
+    try:
+        return bool(settings.diary.url) or (folder / FILE).exists()
+    except OSError as error:
+        raise InputError(f"{folder} cannot be read: {error.strerror}. Run this as the desk's user.") from None
+
+
+def require_models(settings: Settings) -> list[str]:
+    """Their names."""
+    needed = dict(_models(settings))
+    if absent := [name for name, present in needed.items() if not present]:
+        raise models.missing(", ".join(absent))
+    return list(needed)
+
+
+def _models(settings: Settings) -> Iterator[tuple[str, bool]]:
+    for name in models.whisper_names(settings.recogniser, settings.practice.languages):
+        yield name, models.has_whisper(name)
+    for language in settings.practice.languages:
+        name, stand_in = models.voice_names(settings.voice, language)
+        stands_in = stand_in and not models.has_voice(name)
+        yield ("espeak-ng", bool(shutil.which("espeak-ng"))) if stands_in else (name, models.has_voice(name))
+    if settings.voice.engine == "minicpm":
+        from frontdesk.voices.minicpm import weights
+
+        yield "MiniCPM-o", weights.folder(settings.voice.model).is_dir()
+    if settings.llm and not settings.llm.url:
+        from frontdesk.llm.weights import has_model
+
+        yield settings.llm.model, has_model(settings.llm.model)
