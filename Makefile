@@ -65,3 +65,22 @@ test: test-setup
 
 bench: test-setup
 	@$(BIN)/python -m tests.bench $(ONLY)
+
+# The appliance: see docs/install.md. The installer needs only Debian's own Python.
+.PHONY: install install-preview uninstall test-appliance
+INSTALLER := PYTHONPATH=daemon /usr/bin/python3 -B -m frontdesk.appliance
+GUEST := /var/cache/frontdesk-guest
+
+install:
+	$(call install_packages,python3)
+	@$(INSTALLER) install
+
+install-preview:
+	@$(INSTALLER) install --preview
+
+uninstall:
+	@$(INSTALLER) uninstall
+
+test-appliance: test-setup
+	$(call install_packages,qemu-system-x86 debootstrap e2fsprogs rsync)
+	$$([ "$$(id -u)" = 0 ] || echo sudo --preserve-env=HOME) $(BIN)/python -B -m tests.appliance.life $(GUEST)

@@ -7,7 +7,20 @@ import typer
 
 from frontdesk.errors import InputError
 
-COMMANDS = ("run", "chat", "understand", "judge", "bookings", "audit", "forget", "staff", "models", "doctor")
+COMMANDS = (
+    "run",
+    "chat",
+    "understand",
+    "judge",
+    "bookings",
+    "audit",
+    "forget",
+    "staff",
+    "models",
+    "doctor",
+    "init",
+    "devices",
+)
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+-- In place of the file of this name, which would start Bluetooth.

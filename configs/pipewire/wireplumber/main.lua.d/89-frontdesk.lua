@@ -1,0 +1,11 @@
+-- These need a session bus, which a system-wide instance lacks.
+alsa_monitor.properties["alsa.reserve"] = false
+default_access.properties["enable-flatpak-portal"] = false
+
+-- The desk has no use for MIDI or cameras.
+alsa_monitor.properties["alsa.midi"] = false
+v4l2_monitor.enabled = false
+libcamera_monitor.enabled = false
+
+-- A card's volume starts at full, in place of 40 %: the knob on the loudspeaker decides.
+device_defaults.properties["default-volume"] = 1.0

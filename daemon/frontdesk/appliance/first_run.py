@@ -1,0 +1,116 @@
+"""`frontdesk init`. Nothing is written until every question is answered and the settings have been checked."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+import typer
+
+from frontdesk.appliance.audio import ask_audio
+from frontdesk.appliance.places import BROKER, COMMAND, SETTINGS
+from frontdesk.appliance.practice import ask_practice
+from frontdesk.appliance.staff import Staff, ask_staff, let_broker_read, staff_files
+from frontdesk.appliance.steps import Step, perform
+from frontdesk.errors import InputError
+from frontdesk.files import decoded, read_file
+from frontdesk.settings.file import load_settings
+
+HEAD = """\
+# The settings of frontdesk: docs/settings.md describes every one.
+# After a change on an installed box: sudo systemctl reload frontdesk
+"""
+DISPLAY = "display:\n  fullscreen: yes\n"
+START = (
+    Step("Fetch the models for these languages", (f"{COMMAND} models",)),
+    Step("Start the broker and the staff page", ("systemctl restart mosquitto.service frontdesk-staff.service",)),
+    Step("Start the desk", ("systemctl restart frontdesk.service",)),
+)
+
+
+def set_up(file: Path) -> None:
+    folder, installed = file.parent, file == SETTINGS and COMMAND.exists()
+    broker = BROKER if installed else folder / "mosquitto"
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"{folder} is not a folder that you can write to.")
+    old = decoded(read_file(file)) if file.exists() else None
+    text, staff = _interview(old or HEAD, installed)
+    _check(text, file)
+    extra = staff_files(staff, folder, broker) if staff else {}
+    if text == old and not extra:
+        print("Nothing was changed.")
+        return
+    contents = ({Path(f"{file}.old"): old} if old else {}) | extra | {file: text}
+    if (there := [path for path in contents if path.exists()]) and not typer.confirm(
+        "\n  ".join(["These will be replaced:", *map(str, there)]) + "\nGo on?"
+    ):
+        raise typer.Abort
+    for path, content in contents.items():
+        _write(path, content, secret=not installed or path.name == "passwords")
+        if path.is_relative_to(broker):
+            let_broker_read(path)
+    print(f"\nThe settings are in {file}.")
+    if staff:
+        print(f"The staff page is at {staff.address} (user: staff, password: {staff.passwords['staff']}).")
+        print(f"All of the broker's passwords are in {folder / 'passwords'}.")
+    if not installed:
+        _say_how_to_start(file, broker if staff else None)
+    elif typer.confirm("Start the desk? It takes over the screen, and Ctrl+Alt+F1 leads back here.", True):
+        perform(START)
+
+
+def _interview(text: str, installed: bool) -> tuple[str, Staff | None]:
+    def wanted(key: str, what: str) -> bool:
+        return not _section(key).search(text) or typer.confirm(f"The settings already hold {what}. Start afresh on it?")
+
+    sections = {}
+    if wanted("practice", "a practice"):
+        sections["practice"] = ask_practice()
+    if wanted("audio", "a choice of microphone and speaker"):
+        sections["audio"] = ask_audio()
+    if installed and not _section("display").search(text):
+        sections["display"] = DISPLAY
+    if staff := ask_staff() if wanted("mqtt", "a broker, for the staff page") else None:
+        sections |= staff.sections
+    for key, section in sections.items():
+        place = _section(key).search(text)
+        text = text[: place.start()] + section + text[place.end() :] if place else f"{text.rstrip()}\n\n{section}"
+    return text, staff
+
+
+def _section(key: str) -> re.Pattern[str]:
+    """A top-level key, down to its last indented line. The rest of the file is kept as it is, comments and all."""
+    return re.compile(rf"^{key} *:.*\n?(?:(?:#.*\n|\n)*[ \t].*\n?)*", re.MULTILINE)
+
+
+def _check(text: str, file: Path) -> None:
+    with NamedTemporaryFile(
+        "w", encoding="utf-8", dir=file.parent, prefix=f"{file.name}.new-", delete=False
+    ) as scratch:
+        scratch.write(text)
+    try:
+        load_settings(Path(scratch.name))
+    except InputError as error:
+        raise InputError(f"{error}\n{file} is unchanged. Your answers are kept in {scratch.name}.") from None
+    Path(scratch.name).unlink()
+
+
+def _write(file: Path, content: str, secret: bool) -> None:
+    """Whole or not at all, even if the power is cut."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with NamedTemporaryFile("w", encoding="utf-8", dir=file.parent, delete=False) as draft:
+        draft.write(content)
+        draft.flush()
+        os.fchmod(draft.fileno(), 0o600 if secret else 0o640)
+        os.fsync(draft.fileno())
+    Path(draft.name).replace(file)
+
+
+def _say_how_to_start(file: Path, broker: Path | None) -> None:
+    print("To start:")
+    if broker:
+        print(f"  mosquitto -c {shlex.quote(str(broker / 'conf.d/frontdesk.conf'))}")
+        print(f"  . {shlex.quote(str(file.with_name('staff.env')))} && frontdesk staff $OPTIONS")
+    for command in ("models", "run"):
+        print(f"  frontdesk {command} --config {shlex.quote(str(file))}")
