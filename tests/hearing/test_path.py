@@ -66,11 +66,13 @@ def test_the_first_reply_does_not_interrupt_itself_and_a_visitor_does(room):
     desk.run(0.5)
     desk.playback.play(1, spoken(REPLY), RATE)
     desk.run(3.2)
-    assert voices(desk) == []
+    # Distortion cannot be cancelled, and may cause a false start that is too short to hold a word.
+    assert sum(voice.end - voice.start for voice in voices(desk)) <= (0.1 if room.distortion else 0)
+    began = desk.now
     desk.on_event = lambda event: isinstance(event, VoiceStarted) and desk.playback.pause()
     said = say(desk, "No.", level=3)
     desk.run(1.5)
-    assert desk.posted(VoiceStarted)[0][0] < said.end
+    assert desk.posted(VoiceStarted, began)[0][0] < said.end
     assert voices(desk)[-1].end == pytest.approx(said.end, abs=0.15)
     figures = desk.path.figures
     if room.echo is None:
