@@ -9,7 +9,9 @@ YES = {
     "en": """Yes. | Yeah, go on then | Okay | That's spot on. | Lovely, thanks | Um, yes please | Book it. | Correct.
         | Yes, Tuesday at eleven. | Yes, Tuesday morning is perfect | Yes, Nora Meier. | Yes, but where can I park?
         | That suits me. Is there wheelchair access? | Yes, should I bring anything? | Yes, can I pay by card?
-        | Yes, and one for my son too | Yes, remind me to bring my X-rays.""",
+        | Yes, and one for my son too | Yes, remind me to bring my X-rays. | Yes, right. | Perfcet, thnaks
+        | All of that is a hundred percent correct | Yes, I'll take that one | Yes. What is the form for?
+        | Yes, my wife will be delighted | Yes, I'd need the postal address""",
     "it": """Sì. | Sì, va bene, grazie | Sono d'accordo | Perfetto | Confermo | Sì, martedì alle undici
         | Sì. Dov'è il bagno? | Prenoti pure""",
 }
@@ -25,7 +27,12 @@ NOT_YES = {
         | Okay, what does that mean? | Yes, is it with Dr Jones? | Yes, see if Jane agrees | Yes, give me a while
         | Yes, at eleven for four | Okay, book another slot | Yes, remind me to bring my card, no, wait
         | Yes, remind me to bring my card but make it Friday | Yes, what about whitening? | yes how about veneers
-        | Yes, what if it snows?""",
+        | Yes, what if it snows? | Yes. I'm on holiday then | Yes, it's tight | Yes, that derails it
+        | Incorect | Yes, price permitting | Yes, depending on the price | Okay, thanks for trying | I'm sure it's wrong
+        | Yes, my wife will be furious | That would have been perfect | It was correct before | I want it correct
+        | Yes, is there room before? | Yes, is it not Wednesdy? | Almost correct | Yes, the price decides
+        | Okay, I'll be working then | Yes, I'm at work | Okay, I have a better idea | Okay, I need to verify that
+        | Okay, I have a few questions | Good for you | Okay, clear it""",
     "it": """Grazie | Sì? | Certo che no | Non va bene | Sì, ma alle dieci | Sì, forse | Sì, se non piove
         | Sì, aspetti | Si può spostare? | Sì, anzi no | Sì, per mia moglie | Sì, è giusto? | Sì, e se piove?""",
 }

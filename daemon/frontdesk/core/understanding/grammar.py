@@ -92,6 +92,8 @@ def _last(phrases: Sequence[Phrase], slot: str, even_negated: bool = False) -> i
 
 def _trails_off(phrases: Sequence[Phrase]) -> bool:
     last = phrases[-2] if phrases[-1].has("pause") else phrases[-1]
+    if phrases[-1].has("query") and last.has("at", "unfinished") and any(p.has("question") for p in phrases):
+        return False  # "what is it for?"
     awaits_name = last.has("introduction") and "doubt" not in last.slots
     return (
         awaits_name

@@ -4,6 +4,8 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from rapidfuzz.distance import OSA
+
 from frontdesk.core.meaning import Context
 from frontdesk.core.understanding.catalogue import Catalogue
 from frontdesk.core.understanding.patterns import Patterns, Slots, Step
@@ -11,6 +13,7 @@ from frontdesk.core.understanding.terms import Terms
 from frontdesk.core.understanding.words import COMMA, PAUSES, QUERY, STOP, Word, fold
 
 _DICTATED = "_"  # stands in for each word of a name, a code or a reminder
+_LONG_WORD = 6
 _MARKS = {COMMA: {"pause"}, STOP: {"pause", "stop"}, QUERY: {"pause", "stop", "query"}, _DICTATED: {"dictated"}}
 # After one of these a bare number is an hour ("at ten", "Tuesday, ten"), and it stays so across the others.
 _BEFORE_HOUR = frozenset({"at", "to", "bound", "time", "day", "part"})
@@ -37,6 +40,7 @@ class Scanner:
     def __init__(self, words: Mapping[str, Any], terms: Terms, catalogue: Catalogue) -> None:
         self._terms, self._catalogue = terms, catalogue
         self._after_number = frozenset(fold(words["after_number"]).split())
+        self._mistyped = fold(words["mistyped"]).split()
         self._patterns: Patterns[tuple[frozenset[str], Slots]] = Patterns(words["macros"])
         for key, patterns in words["phrases"].items():
             parts = [part.partition("=") for part in key.split()]
@@ -45,7 +49,10 @@ class Scanner:
         self.vocabulary = frozenset({*self._patterns.vocabulary, *terms.vocabulary, *fold(words["common"]).split()})
 
     def __call__(self, words: Sequence[Word], context: Context, dictated: Container[int] = ()) -> list[Phrase]:
-        words = [word._replace(text=_DICTATED) if place in dictated else word for place, word in enumerate(words)]
+        words = [
+            word._replace(text=_DICTATED) if place in dictated else self._mended(word)
+            for place, word in enumerate(words)
+        ]
         steps = self._steps(words, context)
         phrases: list[Phrase] = []
         place, hour_is_due = 0, False
@@ -57,6 +64,13 @@ class Scanner:
             place = phrase.end
             hour_is_due = phrase.has(*_BEFORE_HOUR) or (hour_is_due and phrase.has(*_UP_TO_HOUR))
         return phrases
+
+    def _mended(self, word: Word) -> Word:
+        """One letter's slip is forgiven in the words that the language lists, where it makes no other known word."""
+        if word.text in self.vocabulary or self._catalogue.has(word.text):
+            return word
+        meant = (listed for listed in self._mistyped if _is_slip(word.text, listed))
+        return word._replace(text=next(meant, word.text))
 
     def _longest(self, steps: list[list[Step]], place: int, word: str) -> Phrase:
         if word in _MARKS:
@@ -94,12 +108,18 @@ class Scanner:
         anchors = [f"@{context.asking}", *["@options"] * bool(context.options)]
         word = words[place].text if place < len(words) else STOP
         if place == 0 or words[place - 1].text in PAUSES:
-            anchors.append("@start")
+            anchors += ["@start"] if place else ["@start", "@first"]
         if word in PAUSES:
             anchors += ["@end", "@apart", "@last"] if place >= len(words) - 1 else ["@end", "@apart"]
         elif word in self._after_number or self._terms.names_a_day(word):
             anchors.append("@apart")
         return anchors
+
+
+def _is_slip(typed: str, word: str) -> bool:
+    """In a short word, a changed letter too often makes another word: "right", "tight"."""
+    changed = len(typed) == len(word) and sorted(typed) != sorted(word)
+    return typed[0] == word[0] and OSA.distance(typed, word) == 1 and not (changed and len(word) < _LONG_WORD)
 
 
 def _is_position(step: Step, context: Context) -> bool:
