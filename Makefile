@@ -7,7 +7,7 @@ VISITOR_VOICE := en_US-john-medium
 PACKAGES := python3-venv python3-dev build-essential pkg-config \
 	pipewire pipewire-bin pipewire-alsa wireplumber libspa-0.2-modules portaudio19-dev libspeexdsp1 \
 	libsystemd-dev libgl1 libglib2.0-0 libsm6 fonts-inter mosquitto xvfb xdotool
-TEST_PACKAGES := mosquitto-clients openssl postgresql
+TEST_PACKAGES := chromium mosquitto-clients openssl postgresql
 
 # Names the Debian packages that are missing, then installs them.
 define install_packages
@@ -25,6 +25,8 @@ endef
 .NOTPARALLEL:
 
 setup: packages .venv/installed $(SETTINGS)
+	@if $(BIN)/python -m frontdesk.voices.minicpm fits; then \
+		$(MAKE) --no-print-directory .venv/minicpm && $(BIN)/python -m frontdesk.voices.minicpm download; fi
 	@$(BIN)/frontdesk models --config $(SETTINGS) --voice $(VISITOR_VOICE)
 
 packages:
@@ -33,6 +35,10 @@ packages:
 .venv/installed: pyproject.toml setup.py
 	python3 -m venv .venv
 	$(BIN)/pip install --editable '.[convert,dev]'
+	@touch $@
+
+.venv/minicpm: .venv/installed
+	$(BIN)/pip install --editable '.[minicpm]'
 	@touch $@
 
 $(SETTINGS):
