@@ -57,6 +57,9 @@ practice:
 # audio: {microphone: NODE, speaker: NODE}    # PipeWire node names; default: the system's defaults
 # display: {fullscreen: no}
 
+# calendars:                    # that stay in use beside the desk: see docs/calendars.md
+#   - {practitioner: Dr Okafor, url: "https://calendar.example/okafor.ics"}
+
 # diary:
 #   url: postgresql://frontdesk@diary.example/frontdesk    # shared by several kiosks; default: a file on this box
 #   audit_days: 90

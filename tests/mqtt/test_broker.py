@@ -6,9 +6,10 @@ from contextlib import closing
 from jinja2 import StrictUndefined, Template
 
 from frontdesk.core.bookings import Arrive, Call, Reason
-from frontdesk.diary import open_diary
+from frontdesk.diary import following, open_diary
+from frontdesk.diary.records import Outside
 from frontdesk.mqtt import Broker, retained
-from tests.rig.diary import NOW, book, settings
+from tests.rig.diary import NOW, at, book, settings
 from tests.rig.mosquitto import Dashboard, mosquitto, password
 from tests.rig.process import eventually, free_port
 
@@ -35,6 +36,22 @@ def test_a_late_wall_display_sees_the_truth_and_no_personal_details(connect, dia
         display.latest("availability", lambda word: word == "offline")
     heard = b" ".join(message.payload for message, _ in display.messages).decode()
     assert not re.search(rf'Meyer|07700900123|nervous|tooth|forged|"{booking.code}"', heard)
+
+
+def test_staff_see_a_clash_by_name_and_a_display_by_initials(connect, diary, staff):
+    book(diary, 6, "10:00")
+    connect()
+    assert staff.latest("calendars") == {"calendars": [], "clashes": [], "uncopied": [], "outdated": []}
+    with diary.transaction() as transaction:
+        events = {"reference": Outside("Dr Amin", at(6, "10:15"), at(6, "10:45"), None)}
+        following.keep(transaction, "Dr Amin", events, NOW, at(5, "10:15"))
+    seen = staff.latest("calendars", lambda topic: topic["clashes"])
+    times = {"read_at": "2026-03-05T10:00:00+00:00", "stale_at": "2026-03-05T10:15:00+00:00"}
+    assert seen["calendars"] == [{"practitioner": "Dr Amin", **times, "stale": False, "fault": None}]
+    assert "Meyer" not in json.dumps(seen)
+    [clash] = staff.ask("calendars")["result"]["clashes"]
+    assert (clash["booking"]["name"], clash["event"]["start"]) == ("Zoë Meyer", "2026-03-06T10:15+00:00")
+    assert staff.ask("list", **{"from": "tomorrow"})["result"]["outside"] == [clash["event"]]
 
 
 def test_events_arrive_in_order_whoever_wrote_them_and_whatever_was_down(connect, diary, server, staff, tmp_path):

@@ -30,6 +30,7 @@ def starts(lines):
     ],
 )
 @pytest.mark.parametrize("rule", [(), ["RRULE:FREQ=DAILY;COUNT=1"]])
+@pytest.mark.filterwarnings("ignore:Timezone")
 def test_times_come_to_the_practices_zone(booked, start, frame, rule):
     content = calendar(*frame, event("a", None, None, TITLE, f"DTSTART{start}", *rule))
     assert booked(content) == ["2026-04-14 10:00-10:45 Zoë Meyer, cleaning, Dr Amin, booked"]
@@ -81,6 +82,12 @@ def test_a_title_is_taken_apart(preview, title, name, phone, notes):
     wanted = preview(calendar(event("a", "11T1000", None, title)))[0].changes[0].wanted
     found = wanted.name, wanted.phone, wanted.notes, wanted.slot.service, wanted.slot.practitioner
     assert found == (name, phone, notes, "check-up", "Dr Berg")
+
+
+def test_an_alarm_lends_the_event_nothing(preview):
+    alarm = "BEGIN:VALARM", "DURATION:PT5M", "DESCRIPTION:Reminder", "END:VALARM", "DESCRIPTION:nervous"
+    wanted = preview(calendar(event("a", "06T1000", None, TITLE, *alarm)))[0].changes[0].wanted
+    assert (f"{wanted.end:%H:%M}", wanted.notes) == ("10:45", ("nervous",))
 
 
 def test_a_line_may_be_folded_inside_a_letter(booked):

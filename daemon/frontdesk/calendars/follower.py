@@ -92,7 +92,8 @@ class Follower:
 
     def _read(self, order: Order) -> Reading:
         """In another process, which can be ended wherever it hangs, and whose work does not hold up the audio."""
-        give_up, unsent = time.monotonic() + PATIENCE, order.model_dump_json() or None
+        give_up = time.monotonic() + PATIENCE
+        unsent: str | None = order.model_dump_json()
         with subprocess.Popen(
             [sys.executable, "-P", "-m", "frontdesk.ics.fetch"],
             stdin=subprocess.PIPE,

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from sqlalchemy import ColumnElement, and_, exists, or_, select
+from sqlalchemy import ColumnElement, and_, exists, func, or_, select
 
 from frontdesk.core.bookings import Booking, Status
 from frontdesk.diary.reader import Reader, ending_after, seconds
 from frontdesk.diary.records import Json, Outside, public_calendar, public_outside
-from frontdesk.diary.tables import LONGEST_BOOKING, bookings, outside
+from frontdesk.diary.tables import bookings, outside
 
 MOST_LISTED = 100
 
@@ -18,7 +18,6 @@ _AGREE = and_(
     bookings.c.status != Status.CANCELLED.value,
 )
 _CLASH = and_(
-    bookings.c.start_at > outside.c.start_at - LONGEST_BOOKING,
     bookings.c.start_at < outside.c.end_at,
     bookings.c.end_at > outside.c.start_at,
     bookings.c.practitioner == outside.c.practitioner,
@@ -45,6 +44,16 @@ def comparison(diary: Reader, shown: Callable[[Booking], Json]) -> Json:
             if number in found
         ]
 
+    def clashes() -> list[Json]:
+        """The longest booking bounds how far before each event the search looks."""
+        [(longest,)] = diary.rows(select(func.max(bookings.c.end_at - bookings.c.start_at)).where(*ending_after(now)))
+        clash = booking_ahead, _CLASH, bookings.c.start_at > outside.c.start_at - (longest or 0)
+        # Asked of each event, since for a join PostgreSQL compares all of a practitioner's with all of their bookings.
+        count = select(func.count()).select_from(bookings).where(*clash).correlate(outside).scalar_subquery()
+        clashing = select(outside.c.reference).where(outside.c.practitioner.in_(read), event_ahead, count > 0)
+        found = diary.rows(clashing.order_by(outside.c.end_at).limit(MOST_LISTED))
+        return pairs(outside.c.reference.in_([key for (key,) in found]), *clash)
+
     def uncopied() -> list[Json]:
         conditions = *ending_after(now), bookings.c.practitioner.in_(read), ~exists().where(_COPY)
         return [*map(shown, diary.where(*conditions, limit=MOST_LISTED))]
@@ -52,7 +61,7 @@ def comparison(diary: Reader, shown: Callable[[Booking], Json]) -> Json:
     still_matters = or_(event_ahead, and_(*ending_after(now)))
     return {
         "calendars": [public_calendar(calendar, now) for calendar in followed],
-        "clashes": pairs(event_ahead, _CLASH, booking_ahead) if read else [],
+        "clashes": clashes() if read else [],
         "uncopied": uncopied() if read else [],
         "outdated": pairs(_COPY, ~_AGREE, still_matters) if read else [],
     }

@@ -16,7 +16,8 @@ WRITERS_LOCK = 0x6465736B
 SILENT = "the database server does not answer"
 
 # A kiosk that loses power in the middle of a write must not keep the others waiting.
-_SESSION = f"SET lock_timeout = '{PATIENCE}s'; SET idle_in_transaction_session_timeout = '10s'"
+# Compiling a query takes longer than running any of ours.
+_SESSION = f"SET lock_timeout = '{PATIENCE}s'; SET idle_in_transaction_session_timeout = '10s'; SET jit = off"
 
 
 class _Connection(psycopg.Connection[Any]):

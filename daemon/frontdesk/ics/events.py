@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 from frontdesk.core.practice import Practice
 
 MOST_EVENTS = 100_000
-OWN = "X-FRONTDESK-"  # what starts the properties of an export
+OWN = "X-FRONTDESK"  # the property in which an export gives its fields apart, encoded as in a URL
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any
+from urllib.parse import parse_qsl
 
 import icalendar
 import recurring_ical_events
@@ -20,6 +21,12 @@ _EDGE = re.compile(r"^(BEGIN|END):VEVENT[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _UID = re.compile(r"^UID[;:].*(?:\n[ \t].*)*", re.IGNORECASE | re.MULTILINE)
 _FOLDED_LETTER = re.compile(rb"(\r?\n[ \t])([\x80-\xbf]+)")
 _INSTANTS = ("DTSTART", "DTEND", "RECURRENCE-ID", "EXDATE", "RDATE")
+_ALARM = re.compile(r"^BEGIN:VALARM.*(?:\n(?!BEGIN:VALARM|END:VALARM).*)*", re.IGNORECASE | re.MULTILINE)
+_WANTED = re.compile(
+    rf"({'|'.join(_INSTANTS)}|DURATION|RRULE|UID|SEQUENCE|STATUS|TRANSP|SUMMARY|DESCRIPTION|LOCATION|CATEGORIES"
+    rf"|X-MICROSOFT-CDO-ALLDAYEVENT|{OWN})[;:]",
+    re.IGNORECASE,
+)
 _LINE = "X-SOURCE-LINE"
 _LIBRARY_ERRORS = (ValueError, TypeError, LookupError, AttributeError, OverflowError, OSError)
 
@@ -72,10 +79,10 @@ def _split(text: str) -> tuple[str, list[list[Block]]]:
         if (count := count + 1) > MOST_EVENTS:
             raise InputError(f"it has more than {MOST_EVENTS:,} events")
         frame.append(text[passed : begin.start()])
-        block = f"BEGIN:VEVENT{text[begin.end() : end.start()]}END:VEVENT\n"
+        block = _ALARM.sub("", text[begin.end() : end.start()])
         uid = _UID.search(block)
         by_uid["".join(uid[0].split()) if uid else str(line)].append((line, block))
-        line, passed = line + block.count("\n") - 1, end.end()
+        line, passed = line + text.count("\n", begin.end(), end.start()), end.end()
     return "".join([*frame, text[passed:]]), list(by_uid.values())
 
 
@@ -85,7 +92,9 @@ def _frame(text: str) -> Any:
     if len(begins) != len(ends):
         raise InputError("it is cut short: END:VCALENDAR is missing")
     try:
-        calendars = icalendar.Calendar.from_ical(_trimmed(text[begins[0].start() : ends[-1].end()]), multiple=True)
+        calendars = icalendar.Calendar.from_ical(
+            "\n".join(_lines(text[begins[0].start() : ends[-1].end()])).encode(), multiple=True
+        )
     except _LIBRARY_ERRORS:
         raise InputError("what surrounds its events is not valid ICS") from None
     if any(calendar.walk("VFREEBUSY") for calendar in calendars):
@@ -148,7 +157,7 @@ class _Reader:
             title=title,
             description=_text(part, "DESCRIPTION"),
             labels=" / ".join([_text(part, "LOCATION"), *map(str, part.categories), self._name]),
-            own={name.removeprefix(OWN).lower(): _text(part, name) for name in part if name.startswith(OWN)},
+            own=dict(parse_qsl(_text(part, OWN))),
         )
 
     def _instant(self, value: date) -> datetime:
@@ -158,7 +167,8 @@ class _Reader:
 
 
 def _parsed(text: str, line: int) -> Any:
-    part: Any = icalendar.Event.from_ical(_trimmed(text))
+    wanted = filter(_WANTED.match, _lines(text))  # parsing takes most of the time, and the same for each line
+    part: Any = icalendar.Event.from_ical("\n".join(["BEGIN:VEVENT", *wanted, "END:VEVENT"]).encode())
     for name, _ in part.errors:
         if name in (*_INSTANTS, "DURATION", "RRULE"):
             raise _MistakeError(line, f"the {name} of this event cannot be read")
@@ -176,9 +186,9 @@ def _parsed(text: str, line: int) -> Any:
     return part
 
 
-def _trimmed(text: str) -> bytes:
-    """Without the spaces that editors leave at the ends of lines. Before a fold they are part of the value."""
-    return "\n".join(line.rstrip() for line in re.sub(r"\n[ \t]", "", text).split("\n")).encode()
+def _lines(text: str) -> list[str]:
+    """Unfolded, and without the spaces that editors leave at their ends."""
+    return [line.rstrip() for line in re.sub(r"\n[ \t]", "", text).split("\n")]
 
 
 def _too_often(rule: Any) -> bool:

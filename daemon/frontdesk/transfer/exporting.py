@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
 from typing import Any
+from urllib.parse import urlencode
 
 from sqlalchemy import select
 
@@ -14,6 +15,7 @@ from frontdesk.diary.tables import bookings
 from frontdesk.ics.events import OWN
 from frontdesk.transfer.formulas import as_text
 
+OWN_FIELDS = ("name", "service", "practitioner", "phone", "status")
 HEADER = (
     "Date",
     "Time",
@@ -64,10 +66,7 @@ def as_ics(diary: Reader, rows: list[Any]) -> Iterator[bytes]:
             "SUMMARY": f"{row.name} - {row.service} with {row.practitioner}",
             "DESCRIPTION": "\n".join(row.notes),
             "STATUS": "CANCELLED" if row.status == Status.CANCELLED else "CONFIRMED",
-            **{
-                OWN + name.upper(): getattr(row, name)
-                for name in ("name", "service", "practitioner", "phone", "status")
-            },
+            OWN: urlencode({name: getattr(row, name) or "" for name in OWN_FIELDS}),
         }
         for name, value in properties.items():
             if value:

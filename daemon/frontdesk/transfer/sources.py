@@ -83,9 +83,11 @@ def _entry(line: int, cells: dict[str, str], order: Order | None, zone: tzinfo) 
     # Beside a surname, a column called `Name` holds the first name.
     first, last = cell("first_name") or cell("name"), cell("last_name")
     name = cell("name") if cell("name") and (cell("first_name") or f" {last}" in first) else f"{first} {last}".strip()
+    start, end = _period(cells, all_day, order, zone)
     return Entry(
         line,
-        *_period(cells, all_day, order, zone),
+        start,
+        end,
         all_day,
         Status.CANCELLED if plain(cell("cancelled")) in words.listed("yes") else _status(cell("status")),
         reference(cell("reference")) if cell("reference") else None,
