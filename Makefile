@@ -6,7 +6,7 @@ VISITOR_VOICE := en_US-john-medium
 
 PACKAGES := python3-venv python3-dev build-essential pkg-config \
 	pipewire pipewire-bin pipewire-alsa wireplumber libspa-0.2-modules portaudio19-dev libspeexdsp1 \
-	libsystemd-dev libgl1 libglib2.0-0 libsm6 fonts-inter mosquitto xvfb xdotool
+	libsystemd-dev libgl1 libglib2.0-0 libsm6 fonts-inter espeak-ng mosquitto xvfb xdotool
 TEST_PACKAGES := chromium mosquitto-clients openssl postgresql
 
 # Names the Debian packages that are missing, then installs them.
@@ -47,7 +47,9 @@ $(SETTINGS):
 
 test-setup: setup
 	$(call install_packages,$(TEST_PACKAGES))
+	$(call install_packages,$(shell command -v npm >/dev/null || echo npm))
 	@$(BIN)/frontdesk models --config tests/desk.yaml --language it
+	@$(BIN)/frontdesk staff --fetch
 
 run: setup
 	@if ls /dev/snd/pcmC*c >/dev/null 2>&1; then \

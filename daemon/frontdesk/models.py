@@ -95,8 +95,8 @@ def missing(name: str) -> InputError:
 def fetch_whisper(name: str) -> None:
     if not WHISPER_NAME.fullmatch(name):
         raise InputError(f"{name} is not a folder with a model.bin and a tokenizer.json in it.")
-    with _made_whole(whisper_folder(name)) as made, TemporaryDirectory(dir=made.parent) as weights:
-        _download(_repository(name), WHISPER_FILES, Path(weights))
+    with made_whole(whisper_folder(name)) as made, TemporaryDirectory(dir=made.parent) as weights:
+        download(_repository(name), WHISPER_FILES, Path(weights))
         # In a process of its own, since it needs torch.
         converter = [sys.executable, "-m", "ctranslate2.converters.transformers", "--quantization", "int8"]
         paths = ["--model", weights, "--output_dir", str(made), "--copy_files", *KEPT_BESIDE_WEIGHTS]
@@ -110,8 +110,8 @@ def fetch_voice(name: str) -> None:
     if not (parts := VOICE_NAME.fullmatch(name)):
         raise InputError(f"{name} is neither a Piper voice's name nor an .onnx file with its .onnx.json beside it.")
     remote = "{language}/{locale}/{speaker}/{quality}".format_map(parts.groupdict())
-    with _made_whole(voice_file(name).parent) as made:
-        _download(VOICES_REPOSITORY, [f"{remote}/{name}.onnx", f"{remote}/{name}.onnx.json"], made.parent)
+    with made_whole(voice_file(name).parent) as made:
+        download(VOICES_REPOSITORY, [f"{remote}/{name}.onnx", f"{remote}/{name}.onnx.json"], made.parent)
         if not (made.parent / remote / f"{name}.onnx").is_file():
             raise InputError(f"Could not download {name}: {VOICES_REPOSITORY} does not offer it.")
         (made.parent / remote).rename(made)
@@ -121,7 +121,7 @@ def _repository(name: str) -> str:
     return name if "/" in name else f"openai/whisper-{name}"
 
 
-def _download(repository: str, patterns: Sequence[str], folder: Path) -> None:
+def download(repository: str, patterns: Sequence[str], folder: Path) -> None:
     from huggingface_hub import snapshot_download
 
     try:
@@ -131,7 +131,7 @@ def _download(repository: str, patterns: Sequence[str], folder: Path) -> None:
 
 
 @contextmanager
-def _made_whole(folder: Path) -> Iterator[Path]:
+def made_whole(folder: Path) -> Iterator[Path]:
     """A scratch path that becomes `folder` once all is done, so that an interruption leaves nothing half made."""
     try:
         cache().mkdir(parents=True, exist_ok=True)

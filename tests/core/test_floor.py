@@ -70,7 +70,7 @@ def test_speech_pauses_a_reply_at_once_and_then_cancels_it(after):
     assert (record["reason"], record["pending_write"], record["reply"]) == ("speech", "book", reply)
 
 
-@pytest.mark.parametrize("sound", ["", "Mm-hm.", "Ahaay", "Let me read"])
+@pytest.mark.parametrize("sound", ["", "Mm-hm.", "Ahaay", "Thank you.", "Let me read"])
 def test_noise_a_nod_or_an_echo_only_pauses_a_reply(sound):
     stage = reading_back()
     stage.run(1.3)
@@ -113,7 +113,7 @@ def test_a_television_cannot_keep_a_visit_going():
     assert stage.now - stage.time_of(Speak) > 100
 
 
-@pytest.mark.parametrize("yes", ["Yes.", "Yes, thank you."])
+@pytest.mark.parametrize("yes", ["Yes.", "Yes, on Thursday."])
 def test_a_yes_over_the_read_back_gets_the_rest_of_it_and_the_question(yes):
     stage = reading_back()
     stage.run(PHRASE + 0.2)

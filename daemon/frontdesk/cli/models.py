@@ -10,6 +10,7 @@ from frontdesk import languages, models
 from frontdesk.cli.options import Config
 from frontdesk.errors import InputError
 from frontdesk.settings.file import PLACES, load_settings
+from frontdesk.settings.llm import LlmSettings
 from frontdesk.settings.recogniser import RecogniserSettings
 from frontdesk.settings.voice import VoiceSettings
 
@@ -23,8 +24,8 @@ Voices = Annotated[list[str] | None, typer.Option("--voice", metavar="NAME", hel
 
 @app.command("models")
 def fetch(config: Config = None, language: Languages = None, voice: Voices = None) -> None:
-    """Download the speech models that the settings need, unless they are there already."""
-    recogniser, voices, served = _needs(config)
+    """Download the models that the settings need, unless they are there already."""
+    recogniser, voices, served, llm = _needs(config)
     if unknown := sorted(set(language or ()) - set(languages.available())):
         raise InputError(f"--language: {', '.join(unknown)} is not one of {', '.join(languages.available())}.")
     wanted = dict.fromkeys([*served, *(language or ())])
@@ -37,14 +38,19 @@ def fetch(config: Config = None, language: Languages = None, voice: Voices = Non
         print(f"Voice: {name}")
     for code in wanted:
         print(f"Voice for {code}: {_ensure_voice(*models.voice_names(voices, code))}")
+    if llm and not llm.url:
+        from frontdesk.llm import fetch_model, has_model
+
+        _ensure(llm.model, has_model, fetch_model)
+        print(f"LLM: {llm.model}")
 
 
-def _needs(config: Path | None) -> tuple[RecogniserSettings, VoiceSettings, tuple[str, ...]]:
+def _needs(config: Path | None) -> tuple[RecogniserSettings, VoiceSettings, tuple[str, ...], LlmSettings | None]:
     """Set-up may come before the practice has written any settings."""
     if not config and not any(place.exists() for place in PLACES):
-        return RecogniserSettings(), VoiceSettings(), ("en",)
+        return RecogniserSettings(), VoiceSettings(), ("en",), None
     settings = load_settings(config)
-    return settings.recogniser, settings.voice, settings.practice.languages
+    return settings.recogniser, settings.voice, settings.practice.languages, settings.llm
 
 
 def _ensure(name: str, has: Callable[[str], bool], get: Callable[[str], None]) -> None:

@@ -16,6 +16,7 @@ from frontdesk.core.visit.step import SLOT_FACTS
 from frontdesk.core.world import World
 
 ECHO_LIKENESS = 85  # out of 100
+NODS = {Act.BACKCHANNEL, Act.THANKS}  # "thank you" is also what Whisper makes of a dying echo
 NOD_WORDS = 2
 PERSONAL = (Asking.NAME, Asking.PHONE, Asking.CODE, Asking.MESSAGE)
 PREAMBLES = {Act.GREETING, Act.BACKCHANNEL, Act.PRESENT}
@@ -93,7 +94,7 @@ def _only_nods(text: str, meaning: Meaning, visit: Visit) -> bool:
     """Whether it is "mm-hm", however Whisper spelt it, or a "yeah" that no question is ready for."""
     question, offer = visit.question, visit.offer
     takes_yes = (not offer.unheard if offer else bool(question and question.on_yes)) and not visit.untold
-    nods = {Act.BACKCHANNEL} if takes_yes else {Act.BACKCHANNEL, Act.YES}
+    nods = NODS if takes_yes else {*NODS, Act.YES}
     says_no_more = replace(meaning, acts=meaning.acts - nods, unfinished=False) == Meaning()
     return says_no_more and (bool(meaning.acts) or len(text.split()) <= NOD_WORDS)
 

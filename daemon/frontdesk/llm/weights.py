@@ -21,7 +21,7 @@ def has_model(name: str) -> bool:
 def fetch_model(name: str) -> None:
     if not REPOSITORY.fullmatch(name):
         raise InputError(f"llm.model: {name} is neither owner/name on Hugging Face nor a folder that holds a model.")
-    with models._made_whole(model_folder(name)) as made:
-        models._download(name, FILES, made)
+    with models.made_whole(model_folder(name)) as made:
+        models.download(name, FILES, made)
         if not any(made.glob("*.safetensors")):
             raise InputError(f"llm.model: {name} has no weights in safetensors format.")
