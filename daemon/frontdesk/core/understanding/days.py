@@ -13,6 +13,7 @@ from frontdesk.core.wishes import ANY_DAY, Days
 DAY = timedelta(days=1)
 WEEK = timedelta(weeks=1)
 _SATURDAY = 5
+_YEAR = {"year", "short_year", "year_ahead"}
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ Reading = Days | Disagreement | NoSuchDay
 
 def read_days(slots: Slots, context: Context) -> Reading:
     reading = _unshifted(slots, context)
-    shift = slots.get("plus_weeks", 0) * WEEK + slots.get("plus_days", 0) * DAY
+    shift = slots.get("plus_weeks", 0) * WEEK + (slots.get("plus_days", 0) - slots.get("less_days", 0)) * DAY
     if shift and isinstance(reading, Days) and reading.exact:
         return only(reading.exact + shift)
     return reading
@@ -42,7 +43,7 @@ def _unshifted(slots: Slots, context: Context) -> Reading:
         return _dated(slots, context)
     if "offset" in slots:
         return _checked(today + slots["offset"] * DAY, slots)
-    if slots.keys() & {"days", "workdays", "weeks", "months"}:
+    if slots.keys() & {"days", "workdays", "weeks", "months", "years"}:
         return only(_counted(slots, today))
     if slots.keys() & {"week", "month", "month_ahead", "first_weekday"}:
         return _period(slots, context)
@@ -50,7 +51,7 @@ def _unshifted(slots: Slots, context: Context) -> Reading:
         return Days(weekdays=frozenset({slots["weekdays"]}))
     if "weekday" in slots:
         return only(_weekday(slots, context))
-    return only(context.day or today) if slots.keys() & {"plus_weeks", "plus_days"} else Days()
+    return only(context.day or today) if slots.keys() & {"plus_weeks", "plus_days", "less_days"} else Days()
 
 
 def _discussed(context: Context) -> list[date]:
@@ -78,7 +79,7 @@ def _dated(slots: Slots, context: Context) -> Reading:
     if named:
         first = _month(slots, today)
         past = (first.year, first.month, slots["day"]) < (today.year, today.month, today.day)
-        months = [_months_on(first, 12) if past and "month" in slots and "year" not in slots else first]
+        months = [_months_on(first, 12) if past and "month" in slots and not slots.keys() & _YEAR else first]
     else:
         discussed = [day for day in _discussed(context) if day.day == slots["day"] or day == context.day]
         months = [*discussed, *_months_among(context, slots["day"]), *(_months_on(today, ahead) for ahead in range(3))]
@@ -105,8 +106,8 @@ def _checked(day: date, slots: Slots, earliest: date = date.min) -> Reading:
 
 def _counted(slots: Slots, today: date) -> date:
     """A day counted from today: "in three days", "in two weeks on Tuesday"."""
-    if "months" in slots:
-        first = _months_on(today, slots["months"])
+    if slots.keys() & {"months", "years"}:
+        first = _months_on(today, slots.get("months", 0) + 12 * slots.get("years", 0))
         day = _in_month(first, today.day) or _last_of(first)
         return _on_or_after(day, slots.get("weekday", day.weekday()))
     day = today + slots.get("days", 0) * DAY + slots.get("weeks", 0) * WEEK
@@ -124,7 +125,7 @@ def _period(slots: Slots, context: Context) -> Reading:
     today = context.now.date()
     if slots.keys() & {"month", "month_ahead"}:
         month = _month(slots, today)
-        if context.day and slots.keys() <= {"month", "month_ahead", "year"}:
+        if context.day and slots.keys() <= {"month", "month_ahead", *_YEAR}:
             day = _in_month(month, context.day.day)
             return only(day) if day else NoSuchDay()
         first, last = _stretch(month, slots)
@@ -147,14 +148,16 @@ def _stretch(month: date, slots: Slots) -> tuple[date, date]:
     if "nth" in slots:
         first = min(month + (slots["nth"] - 1) * WEEK, last) if slots["nth"] > 0 else last - 6 * DAY
         return first, min(first + 6 * DAY, last)
-    return month.replace(day=slots.get("first_day", 1)), _in_month(month, slots.get("last_day", 31)) or last
+    return _in_month(month, slots.get("first_day", 1)) or last, _in_month(month, slots.get("last_day", 31)) or last
 
 
 def _month(slots: Slots, today: date) -> date:
     """The first day of the month named."""
     if "month" not in slots:
         return _months_on(today, slots["month_ahead"])
-    return date(slots.get("year", today.year + (slots["month"] < today.month)), slots["month"], 1)
+    ahead = slots.get("year_ahead", slots["month"] < today.month)
+    year = 2000 + slots["short_year"] if "short_year" in slots else today.year + ahead
+    return date(slots.get("year", year), slots["month"], 1)
 
 
 def _months_on(day: date, months: int) -> date:

@@ -1,7 +1,7 @@
 """The patterns of a language file, compiled into one graph that is walked word by word.
 
 A pattern has words, `(one|other)`, `[optional]`, `<macro>`, `@anchor`, `{term}` or `{slot:term}` for a value,
-and `>` before words that must follow but are left for the next phrase.
+`^word` for the word before, and `>` before words that must follow but are left for the next phrase.
 It has no repetition, so a match costs the same however long the sentence is.
 """
 

@@ -106,9 +106,10 @@ class Scanner:
 
     def _anchors(self, words: Sequence[Word], place: int, context: Context) -> list[str]:
         anchors = [f"@{context.asking}", *["@options"] * bool(context.options)]
+        anchors += [f"^{words[place - 1].text}"] if place else ["@first"]
         word = words[place].text if place < len(words) else STOP
         if place == 0 or words[place - 1].text in PAUSES:
-            anchors += ["@start"] if place else ["@start", "@first"]
+            anchors.append("@start")
         if word in PAUSES:
             anchors += ["@end", "@apart", "@last"] if place >= len(words) - 1 else ["@end", "@apart"]
         elif word in self._after_number or self._terms.names_a_day(word):

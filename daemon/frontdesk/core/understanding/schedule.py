@@ -14,9 +14,9 @@ from frontdesk.core.wishes import Days, Times
 # The slots of one day or time, in groups that exclude each other: "tomorrow" and "the ninth" are two days.
 _DAY_SLOTS = (
     {"weekday", "weekdays", "first_weekday"},
-    {"day", "offset", "days", "workdays", "weeks", "months", "nth", "first_day"},
+    {"day", "offset", "days", "workdays", "weeks", "months", "years", "nth", "first_day"},
     {"month", "month_ahead", "offset", "week"},
-    {"plus_weeks", "plus_days"},
+    {"plus_weeks", "plus_days", "less_days"},
 )
 _CLOCK_SLOTS = {"hour", "clock", "minute", "step", "from_now"}
 _TIME_SLOTS = (_CLOCK_SLOTS, {"opens"})

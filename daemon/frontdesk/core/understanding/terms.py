@@ -9,6 +9,7 @@ from frontdesk.core.understanding.words import Word, fold
 # What a number may stand for. Nobody books for a crowd, so "for ten" can only be an hour.
 _NUMBER_TERMS = {
     "{number}": range(10_000),
+    "{amount}": range(1, 400),
     "{digit}": range(10),
     "{few}": range(2, 7),
     "{crowd}": range(7, 20),
@@ -19,6 +20,7 @@ _NUMBER_TERMS = {
     "{twelve}": range(1, 13),
     "{year}": range(2000, 2100),
 }
+_EARLY_HOURS = range(6, 10)  # 07:30 is on the 24-hour clock
 
 
 class Terms:
@@ -33,6 +35,9 @@ class Terms:
             "{weekday}": dict(_numbered(words["weekdays"], 0)),
             "{weekdays}": dict(_numbered(words["every_weekday"], 0)),
             "{month}": dict(_numbered(words["months"], 1)),
+            "{amount}": words["amounts"],
+            "{hour}": words["hours"],
+            "{sound}": {word: int(digit) for word, digit in words["digit_sounds"].items() if digit != "0"},
         }
         self.vocabulary = frozenset(self.numbers).union(*self._named.values())
 
@@ -62,6 +67,8 @@ class Terms:
             yield Step("{ordinal}", end + 1, value)
             return
         yield from _number(value, end, two_figures=len(figures) == 2)
+        if len(figures) == 2 and value in _EARLY_HOURS:
+            yield Step("{padded}", end, value)
         if len(figures) > 2 and value < 2400 and value % 100 < 60:
             yield Step("{clock}", end, value)
 

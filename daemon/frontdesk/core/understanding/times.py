@@ -15,7 +15,7 @@ def read_times(slots: Slots, context: Context) -> Times | None:
     if "hour" in slots or "clock" in slots:
         minutes = _clock(slots)
     elif "from_now" in slots:
-        minutes = _minutes(context.now.time()) + slots["from_now"] * slots.get("amount", 1)
+        minutes = _minutes(context.now.time()) + slots["from_now"] * slots.get("amount", 1) + slots.get("extra", 0)
     elif "step" in slots or "minute" in slots:  # "an hour later", "make it half past"
         if context.time is None:
             return None
