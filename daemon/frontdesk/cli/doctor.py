@@ -1,21 +1,24 @@
-"""`frontdesk doctor`: try a part of the box, and say what is wrong with it."""
+"""`frontdesk doctor`: try each part of the box, and say what to do about any that is wrong."""
 
-from collections.abc import Iterator
-from datetime import datetime
+import sys
+from collections.abc import Iterable
 from enum import StrEnum, auto
 from json import dumps
 from pathlib import Path
+from textwrap import indent
 from typing import Annotated
 
 import typer
 
-from frontdesk import languages
 from frontdesk.cli import options
-from frontdesk.core.meaning import Context
-from frontdesk.settings.file import load_settings
-from frontdesk.settings.schema import Settings
+from frontdesk.doctor.finding import Finding
+from frontdesk.errors import InputError
+from frontdesk.settings.file import load_settings, state_dir
 
 app = typer.Typer()
+
+MARGIN = 21  # columns before what was found
+METER_DECIBELS, METER_COLUMNS = 80, 40
 
 
 class VoiceName(StrEnum):
@@ -24,32 +27,64 @@ class VoiceName(StrEnum):
 
 @app.command()
 def doctor(
-    voice: Annotated[VoiceName, typer.Option(help="Put this voice through its paces. Stop the desk first.")],
+    only_settings: Annotated[
+        bool, typer.Option("--settings", help="Check only that the desk would take the settings, as a reload does.")
+    ] = False,
+    voice: Annotated[
+        VoiceName | None, typer.Option(help="Only put this voice through its paces. Stop the desk first.")
+    ] = None,
     model: Annotated[
         Path | None, typer.Option(metavar="DIR", exists=True, file_okay=False, help="In place of voice.model.")
     ] = None,
     config: options.Config = None,
-    state_dir: options.StateDir = None,
+    folder: options.StateDir = None,
     json: options.Json = False,
 ) -> None:
-    """Check a part of the box. The exit status is 1 if any check fails."""
-    settings = load_settings(config)
-    if model:
-        settings = settings.model_copy(update={"voice": settings.voice.model_copy(update={"model": model})})
+    """Check the box, which plays a tone. It is safe beside a running desk. The exit status is 1 if any check fails."""
+    if (model and not voice) or (voice and only_settings):
+        raise InputError("Give --settings alone, or --voice with or without --model.")
+    findings: Iterable[Finding]
+    if only_settings:
+        findings = [_settings(config, state_dir(folder))]
+    elif voice:
+        findings = _talking_model(config, model)
+    else:
+        from frontdesk.doctor.examination import examine
+
+        findings = examine(config, state_dir(folder), _meter if sys.stderr.isatty() else lambda _: None)
     all_well = True
-    for check, well, found in {VoiceName.MINICPM: _minicpm}[voice](settings):
-        all_well &= well
-        for_a_person = f"{'ok' if well else 'FAILED':7}{check:14}{found}"
-        print(dumps({"check": check, "ok": well, "found": found}) if json else for_a_person, flush=True)
+    for finding in findings:
+        all_well &= finding.ok
+        print(dumps({"ok": finding.ok, **finding._asdict()}) if json else _for_a_person(finding), flush=True)
     raise typer.Exit(not all_well)
 
 
-def _minicpm(settings: Settings) -> Iterator[tuple[str, bool, str]]:
-    from frontdesk.core.understanding import Grammar
-    from frontdesk.hearing.recogniser import Recogniser
-    from frontdesk.voices.minicpm.checkup import check_minicpm
+def _settings(config: Path | None, folder: Path) -> Finding:
+    from frontdesk.service.validation import validate
 
-    # Loaded first, so that the GPU's memory is measured with Whisper in it.
-    recogniser = Recogniser(settings.recogniser, {"en": Grammar(languages.load("en"), settings.practice)})
-    context = Context(datetime.now(settings.practice.timezone))
-    return check_minicpm(settings, lambda sound: recogniser.transcribe(sound, context, ("en",), final=False).text)
+    try:
+        return Finding("settings", f"{validate(config, folder).practice.name}: the desk would take them")
+    except InputError as error:
+        return Finding("settings", str(error), "Mend that, then reload. A running desk keeps its old settings.")
+
+
+def _talking_model(config: Path | None, model: Path | None) -> Iterable[Finding]:
+    from frontdesk.doctor.speech import check_talking_model
+
+    settings = load_settings(config)
+    if model:
+        settings = settings.model_copy(update={"voice": settings.voice.model_copy(update={"model": model})})
+    return check_talking_model(settings)
+
+
+def _for_a_person(finding: Finding) -> str:
+    text = "\n".join(filter(None, [finding.found, finding.remedy]))
+    return f"{'ok' if finding.ok else 'FAILED':7}{finding.check}".ljust(MARGIN) + indent(text, " " * MARGIN).lstrip()
+
+
+def _meter(level: float | None) -> None:
+    line = ""
+    if level is not None:
+        bar = "#" * round(METER_COLUMNS * (1 + level / METER_DECIBELS))
+        line = f"{'Say something':{MARGIN}}[{bar:{METER_COLUMNS}}] {level:4.0f} dB"
+    print(f"\r{line}\033[K", end="", file=sys.stderr, flush=True)

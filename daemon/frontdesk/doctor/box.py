@@ -1,0 +1,93 @@
+"""The monitor, the GPU, the disk and the clock."""
+
+import os
+import subprocess
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from Xlib.display import Display
+from Xlib.error import ConnectionClosedError, DisplayError
+
+from frontdesk import models
+from frontdesk.doctor.finding import Finding
+from frontdesk.service.host import Disk
+from frontdesk.settings.schema import Settings
+from frontdesk.voices.minicpm import weights
+
+PCI = Path("/sys/bus/pci/devices")
+NVIDIA = "0x10de"
+OLDEST_DRIVER = 525  # that runs CUDA 12
+LOW_MEGABYTES = 500
+BEHIND = timedelta(minutes=5)  # kiosks that share a diary differ by less
+
+
+def monitor() -> Finding:
+    try:
+        with closing(Display()) as x:
+            root = x.screen().root
+            size = root.get_geometry()
+            if x.has_extension("RANDR") and not root.xrandr_get_monitors().monitors:
+                return Finding("monitor", "X runs, with no monitor", "Plug the monitor in, and switch it on.")
+    except (DisplayError, ConnectionClosedError, OSError):
+        found = f"X cannot be reached at {name}" if (name := os.environ.get("DISPLAY")) else "DISPLAY is not set"
+        return Finding("monitor", found, "Plug the monitor in, then: sudo systemctl restart frontdesk-screen")
+    return Finding("monitor", f"{size.width}x{size.height} at {os.environ['DISPLAY']}")
+
+
+def gpu(settings: Settings) -> Finding:
+    install = f"Install NVIDIA's driver, version {OLDEST_DRIVER} or later, and reboot."
+    card = _output("nvidia-smi", "--id=0", "--query-gpu=driver_version,name,memory.total", "--format=csv,noheader")
+    if not card:
+        if any(vendor.read_text().strip() == NVIDIA for vendor in PCI.glob("*/vendor")):
+            return Finding("GPU", "there is an NVIDIA card, and no driver that works", install)
+        if settings.recogniser.device == "cuda" or settings.voice.engine == "minicpm":
+            remedy = "Fit one, or set recogniser.device and voice.engine to auto."
+            return Finding("GPU", "the settings need an NVIDIA GPU, and there is none", remedy)
+        return Finding("GPU", "none: Whisper and Piper run on the processor")
+    driver, _, name = card.partition(", ")
+    found = f"{name}, driver {driver}"
+    if int(driver.partition(".")[0]) < OLDEST_DRIVER:
+        return Finding("GPU", f"{found}, which is too old", install)
+    lack = weights.lacking(weights.folder(settings.voice.model))
+    if lack and settings.voice.engine == "minicpm":
+        return Finding("GPU", f"{found}; {lack}", "Supply that, or set voice.engine to auto.")
+    if settings.recogniser.device != "cpu" and not models.uses_gpu(
+        settings.recogniser.model_copy(update={"device": "auto"})
+    ):
+        return Finding("GPU", f"{found}; CUDA does not see it", "sudo systemctl restart frontdesk-gpu, or reboot.")
+    return Finding("GPU", f"{found}; not for MiniCPM-o, since {lack}" if lack else found)
+
+
+def disk(folder: Path) -> Finding:
+    free = Disk(folder).free_megabytes
+    remedy = f"Keep {LOW_MEGABYTES} MB free: move old backups away, and run `journalctl --vacuum-size=200M`."
+    return Finding("disk", f"{free} MB are free for {folder}", remedy if free < LOW_MEGABYTES else None)
+
+
+def clock(settings: Settings, last_record: datetime | None) -> Finding:
+    zone = settings.practice.timezone
+    now = datetime.now(zone)
+    found = f"{now:%A %d %B %Y, %H:%M} in {zone.key}"
+    installed = datetime.fromtimestamp(Path(__file__).stat().st_mtime, UTC)
+    for what, moment in (("the diary's last record", last_record), ("this program's installation", installed)):
+        if moment and now < moment - BEHIND:
+            before = f"{found}, which is before {what} ({moment.astimezone(zone):%d %B %Y, %H:%M})"
+            return Finding(
+                "clock", before, "Set it with `timedatectl`. If it is wrong at each boot, fit a new battery."
+            )
+    keeping = _output("timedatectl", "show").split()
+    if "NTPSynchronized=yes" in keeping:
+        return Finding("clock", f"{found}, from a time server")
+    if "NTP=yes" in keeping:
+        remedy = "Let the box reach one. With no network: `timedatectl set-ntp false`, and set the time by hand."
+        return Finding("clock", f"{found}; no time server answers", remedy)
+    return Finding("clock", f"{found}; no time server is known to keep it, so compare it with your watch")
+
+
+def _output(*command: str) -> str:
+    """Empty where the program is missing, or fails."""
+    try:
+        return subprocess.run(command, capture_output=True, text=True, timeout=10, check=True).stdout.strip()
+    except (OSError, subprocess.SubprocessError):
+        return ""
