@@ -37,5 +37,5 @@ class Office:
         kiosk.start()
         return self._stack.enter_context(closing(kiosk))
 
-    def page(self, user="staff", **device):
-        return self._stack.enter_context(staff_page(self._browser, self._server.url, user, NOW, **device))
+    def page(self, user="staff", now=NOW, **device):
+        return self._stack.enter_context(staff_page(self._browser, self._server.url, user, now, **device))

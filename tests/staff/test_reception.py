@@ -25,6 +25,7 @@ def test_calls_ring_until_silenced_and_an_emergency_is_answered_past_a_dialog(of
     office.diary.call_staff(Call("a", Reason.LOCKED, "Tom Shah", "cancel"))
     hear(page, "sine")
     calls = page.get_by_role("region", name="Calls for help")
+    calls.get_by_text("Acknowledge").dispatch_event("click", {"detail": 2})  # the tail of a double click does nothing
     press(calls, "Clear lock")
     press(page, "Silence")
 

@@ -57,13 +57,14 @@ def test_a_spoken_booking_appears_and_is_moved_and_the_kiosk_says_that_a_call_is
             voice = Piper(visitor.VOICE)
             desk.exchange(voice.render("Can I speak to a person, please?"), voice.rate)
             expect(page.get_by_role("article", name="Kiosk porch")).to_contain_text("Waiting for staff")
-            expect(page.locator(".call.open")).to_contain_text("Asks for a person")
+            call = page.locator(".call.open").first
+            expect(call).to_contain_text("kiosk porch")
             assert "sine" in page.evaluate("tones")
             pressed = desk.pipewire.now()
-            press(page, "Acknowledge")
+            press(call, "Acknowledge")
             desk.pipewire.wait_for_desk(pressed)
             eventually(lambda: not desk.state["help"] and not desk.state["speaking"], "the desk to finish")
             sound = desk.pipewire.tape()[int(pressed * RATE) :, DESK].copy()
-            expect(page.locator(".call.open")).to_have_count(0)
+            expect(page.locator(".call.answered")).to_have_count(1)
             assert len(connections) == 1
     assert "someone is coming" in words(sound)

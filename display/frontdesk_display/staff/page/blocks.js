@@ -20,7 +20,10 @@ export function blockTime() {
   };
   open("Block time", {
     body: [
-      field("Practitioner", h("select", { name: "practitioner", "data-first": true }, options(names, state.view.practitioner))),
+      field(
+        "Practitioner",
+        h("select", { name: "practitioner", "data-first": true }, options(names, state.view.practitioner)),
+      ),
       h("div.row", null, field("First day", first), field("From", input("from", "time"))),
       h("div.row", null, field("Last day", last), field("Until", input("to", "time"))),
       field("Note (optional)", h("input", { name: "note", maxlength: 500 })),

@@ -16,7 +16,11 @@ export const phoneLink = (phone) => h("a", { href: `tel:${phone.replace(/[^+\d]/
 
 export function facts(rows) {
   const given = Object.entries(rows).filter(([, value]) => value);
-  return h("dl", null, given.map(([name, value]) => [h("dt", null, name), h("dd", null, value)]));
+  return h(
+    "dl",
+    null,
+    given.map(([name, value]) => [h("dt", null, name), h("dd", null, value)]),
+  );
 }
 
 /** A line of a list, which opens its booking. */
@@ -24,7 +28,11 @@ export const bookingRow = (booking, detail, aside) =>
   h(
     "li",
     { "data-key": booking.id },
-    button([h("span", null, h("b", null, nameOf(booking)), " ", h("small", null, detail)), aside], () => showBooking(booking), "entry"),
+    button(
+      [h("span", null, h("b", null, nameOf(booking)), " ", h("small", null, detail)), aside],
+      () => showBooking(booking),
+      "entry",
+    ),
   );
 
 export function showBooking(booking) {
@@ -81,7 +89,12 @@ export function book({ practitioner, day = shownDay(), time } = {}) {
         field("Name", h("input", { name: "name", required: true, maxlength: 100, "data-first": true })),
         field("Phone (optional)", h("input", { name: "phone", type: "tel", maxlength: 30 })),
       ),
-      h("div.row", null, field("Service", service), field("Note (optional)", h("input", { name: "note", maxlength: 500 }))),
+      h(
+        "div.row",
+        null,
+        field("Service", service),
+        field("Note (optional)", h("input", { name: "note", maxlength: 500 })),
+      ),
       picker.fields,
     ],
     submit: { label: "Book", run },

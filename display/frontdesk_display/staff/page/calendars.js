@@ -20,7 +20,11 @@ export function drawCalendars() {
     h("ul.ages", null, calendars.map(age)),
     group("Clashes", "red", clashes.map(clash), true),
     group("Copies to change", "amber", outdated.map(copy)),
-    group("To copy across", "amber", uncopied.map((booking) => row(booking))),
+    group(
+      "To copy across",
+      "amber",
+      uncopied.map((booking) => row(booking)),
+    ),
   );
 }
 
@@ -28,7 +32,12 @@ function age({ practitioner, read_at, stale, fault }) {
   return h(
     "li",
     null,
-    h("p", null, practitioner, h(stale ? "span.badge.red" : "small", null, read_at ? `read ${ago(read_at)}` : "not read")),
+    h(
+      "p",
+      null,
+      practitioner,
+      h(stale ? "span.badge.red" : "small", null, read_at ? `read ${ago(read_at)}` : "not read"),
+    ),
     fault && h("p.fault", null, `${capital(fault)}.`),
     stale && h("p.fault", null, "Out of date, so kiosks offer none of their times."),
   );

@@ -2,7 +2,7 @@
 
 import { phoneLink, search } from "./booking.js";
 import { act } from "./dialog.js";
-import { $, button, h, joined, paint } from "./dom.js";
+import { $, button, firstClick, h, joined, paint } from "./dom.js";
 import { canAct, kiosks, nameOf, online, source, state } from "./store.js";
 import { ago, clockOf } from "./time.js";
 
@@ -23,7 +23,13 @@ const REASONS = {
   fault: "The kiosk has a fault",
 };
 const URGENT = ["pain", "emergency"]; // the most urgent last
-const WISHES = { book: "book", move: "move a booking", cancel: "cancel", check_in: "check in", look_up: "ask about a booking" };
+const WISHES = {
+  book: "book",
+  move: "move a booking",
+  cancel: "cancel",
+  check_in: "check in",
+  look_up: "ask about a booking",
+};
 
 /** From every kiosk that is online, so that none is missed; `through` is one that can acknowledge it. */
 export function openCalls() {
@@ -45,14 +51,30 @@ export function drawCalls(calls) {
   const ordinary = calls.filter((call) => !call.urgent);
   const answered = state.calls.filter((call) => call.acknowledged && !calls.some(({ key }) => key === call.key));
   // The alert is read out again whenever its words change, so it gives the time of day and not an age.
-  paint($("#urgent"), calls.filter((call) => call.urgent).map((call) => card(call, `at ${clockOf(call.at)}`)));
+  paint(
+    $("#urgent"),
+    calls.filter((call) => call.urgent).map((call) => card(call, `at ${clockOf(call.at)}`)),
+  );
   paint(
     $("#calls"),
     h("h2", null, "Calls for help", ordinary.length > 0 && h("span.badge.amber", null, `${ordinary.length}`)),
     !ordinary.length && h("p.muted", null, calls.length ? "See the top of the page." : "No open calls."),
-    h("div.list", { "aria-live": "polite", "aria-relevant": "additions" }, ordinary.map((call) => card(call, ago(call.at)))),
+    h(
+      "div.list",
+      { "aria-live": "polite", "aria-relevant": "additions" },
+      ordinary.map((call) => card(call, ago(call.at))),
+    ),
     answered.length > 0 &&
-      h("details", null, h("summary", null, "Answered calls"), h("div.list", null, answered.map((call) => card(call, ago(call.at))))),
+      h(
+        "details",
+        null,
+        h("summary", null, "Answered calls"),
+        h(
+          "div.list",
+          null,
+          answered.map((call) => card(call, ago(call.at))),
+        ),
+      ),
   );
 }
 
@@ -67,7 +89,11 @@ function card(call, time) {
       "div",
       null,
       h(call.urgent ? "h2" : "h3", null, REASONS[call.reason] ?? call.reason),
-      h("small", null, joined(nameOf(call), call.wish && `came to ${WISHES[call.wish] ?? call.wish}`, `kiosk ${call.kiosk}`, time)),
+      h(
+        "small",
+        null,
+        joined(nameOf(call), call.wish && `came to ${WISHES[call.wish] ?? call.wish}`, `kiosk ${call.kiosk}`, time),
+      ),
     ),
     h(
       "div.said",
@@ -80,7 +106,7 @@ function card(call, time) {
       h(
         "div.buttons",
         null,
-        button("Acknowledge", acknowledge, "primary"),
+        button("Acknowledge", firstClick(acknowledge), "primary"),
         name && button("Find", () => search(name), "plain", { "aria-label": `Find ${name}` }),
         name && call.reason === "locked" && button("Clear lock", unlock),
       ),

@@ -1,6 +1,6 @@
 // The one dialog, and word of how an action went. It covers only the diary, so a call can be answered beside it.
 
-import { $, button, h, paint } from "./dom.js";
+import { $, button, firstClick, h, paint } from "./dom.js";
 import { freshId } from "./link.js";
 import { ask, refresh, source } from "./store.js";
 
@@ -51,7 +51,13 @@ export function open(title, { body, submit, actions = [], remedy }) {
     h(
       "footer",
       null,
-      actions.filter(Boolean).map(({ label, run, style }) => button(label, () => attempt(run), style)),
+      actions.filter(Boolean).map(({ label, run, style }) =>
+        button(
+          label,
+          firstClick(() => attempt(run)),
+          style,
+        ),
+      ),
       submit && h(`button.${submit.style ?? "primary"}`, null, submit.label),
     ),
   );

@@ -19,6 +19,9 @@ export function h(selector, attributes, ...children) {
 export const button = (label, onclick, style = "plain", attributes = {}) =>
   h(`button.${style}`, { type: "button", onclick, ...attributes }, label);
 
+/** For a button whose place another may take: the second half of a double click must not press that. */
+export const firstClick = (run) => (event) => void (event.detail < 2 && run());
+
 export const field = (label, control) => h("label", null, label, control);
 
 export const options = (names, chosen) =>

@@ -12,11 +12,16 @@ const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowD
 
 const grid = $("#grid");
 let scrolled = false;
+let drawn;
 
 grid.onkeydown = stepBetweenItems;
 
 export function drawGrid() {
   const week = shownWeek();
+  // Most changes are a kiosk's state, and a full week is slow to draw.
+  const inputs = JSON.stringify([week, state.view, now(), canAct(), practice(), comparison().clashes]);
+  if (inputs === drawn) return;
+  drawn = inputs;
   const dates = state.view.week ? [0, 1, 2, 3, 4, 5, 6].map((n) => addDays(monday(shownDay()), n)) : [shownDay()];
   const days = dates.map((day) => ({ day, lanes: lanesOf(day, week) })).filter(({ lanes }) => lanes.length);
   const range = hoursShown(days.flatMap(({ lanes }) => lanes));
@@ -31,7 +36,12 @@ export function drawGrid() {
       h(
         `div.sheet.${state.view.week ? "week" : "day"}`,
         { vars: { first: range.from, span: range.to - range.from } },
-        h("div.hours", { "aria-hidden": "true" }, h("header"), hours.map((hour) => h("span", null, clock(hour)))),
+        h(
+          "div.hours",
+          { "aria-hidden": "true" },
+          h("header"),
+          hours.map((hour) => h("span", null, clock(hour))),
+        ),
         days.map((day) => drawDay(day, context)),
       ),
   );
@@ -75,7 +85,8 @@ function lanesOf(day, { bookings, blocks, outside }) {
 
 /** The minutes of a day that something takes up. */
 function onDay(item, day) {
-  const minute = (instant) => (dayOf(instant) === day ? minutes(clockOf(instant)) : dayOf(instant) < day ? 0 : MIDNIGHT);
+  const minute = (instant) =>
+    dayOf(instant) === day ? minutes(clockOf(instant)) : dayOf(instant) < day ? 0 : MIDNIGHT;
   return { item, from: minute(item.start), to: minute(item.end) };
 }
 
@@ -94,7 +105,11 @@ function drawDay({ day, lanes }, context) {
     "div.date",
     { "data-key": day, vars: { lanes: lanes.length } },
     state.view.week &&
-      h("h3", null, button(shortDay(day), () => show({ day, week: false }), "link", { "aria-current": current && "date" })),
+      h(
+        "h3",
+        null,
+        button(shortDay(day), () => show({ day, week: false }), "link", { "aria-current": current && "date" }),
+      ),
     lanes.map((lane) => drawLane(lane, context)),
   );
 }
@@ -128,7 +143,12 @@ function drawLane(lane, context) {
     h(
       "div.track",
       null,
-      hours.map((span) => h(bookable ? "div.open.bookable" : "div.open", { vars: place(span), onclick: bookable ? bookHere(span) : null })),
+      hours.map((span) =>
+        h(bookable ? "div.open.bookable" : "div.open", {
+          vars: place(span),
+          onclick: bookable ? bookHere(span) : null,
+        }),
+      ),
       visible(outside).map((span) => drawOutside(span.item, place(span))),
       visible(blocks).map((span) => drawBlock(span.item, place(span))),
       bookings.map((span) => drawBooking(span.item, place(span), covers(span), context)),

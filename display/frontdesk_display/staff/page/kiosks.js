@@ -28,23 +28,41 @@ function card(kiosk) {
   const parts = Object.entries((live && health?.parts) || {});
   const faults = parts.filter(([, part]) => !part.ok);
   const paused = Boolean(summary?.paused);
-  const pause = () => act("pause", { paused: !paused }, kiosk, `Kiosk ${kiosk.id} is ${paused ? "open again" : "paused"}.`);
+  const pause = () =>
+    act("pause", { paused: !paused }, kiosk, `Kiosk ${kiosk.id} is ${paused ? "open again" : "paused"}.`);
   return h(
     "article.kiosk",
     { "data-key": kiosk.id, "aria-label": `Kiosk ${kiosk.id}` },
     h("h3", null, kiosk.id, h(`span.badge.${tone}`, null, words)),
     live && h("p", null, activity(kiosk.topics.state ?? {}, paused)),
     summary?.delay_minutes > 0 && h("p.fault", null, `Announcing a delay of ${summary.delay_minutes} min`),
-    h("ul", null, faults.map(([name, part]) => h("li.fault", null, `${capital(name)}: ${part.fault}`))),
+    h(
+      "ul",
+      null,
+      faults.map(([name, part]) => h("li.fault", null, `${capital(name)}: ${part.fault}`)),
+    ),
     parts.length > 0 &&
       h(
         "details",
         null,
-        h("summary", null, faults.length ? `${parts.length - faults.length} of ${parts.length} parts working` : "All parts working"),
-        h("ul.parts", null, parts.map(([name, part]) => h("li", null, capital(name), h("span", null, part.ok ? "working" : "at fault")))),
+        h(
+          "summary",
+          null,
+          faults.length ? `${parts.length - faults.length} of ${parts.length} parts working` : "All parts working",
+        ),
+        h(
+          "ul.parts",
+          null,
+          parts.map(([name, part]) => h("li", null, capital(name), h("span", null, part.ok ? "working" : "at fault"))),
+        ),
       ),
     canAct(kiosk) &&
-      h("div.buttons", null, button("Delay", () => announceDelay(kiosk)), button(paused ? "Resume" : "Pause", pause)),
+      h(
+        "div.buttons",
+        null,
+        button("Delay", () => announceDelay(kiosk)),
+        button(paused ? "Resume" : "Pause", pause),
+      ),
   );
 }
 
@@ -72,9 +90,20 @@ function announceDelay(kiosk) {
     await send("delay", { minutes }, kiosk);
     return `Kiosk ${kiosk.id} announces ${minutes ? `a delay of ${minutes} min` : "no delay"}.`;
   };
-  const input = h("input", { name: "minutes", type: "number", min: 0, max: 480, value: current || 15, required: true, "data-first": true });
+  const input = h("input", {
+    name: "minutes",
+    type: "number",
+    min: 0,
+    max: 480,
+    value: current || 15,
+    required: true,
+    "data-first": true,
+  });
   open("Announce a delay", {
-    body: [h("p", null, `Kiosk ${kiosk.id} tells people as they check in, for the rest of today.`), field("Minutes", input)],
+    body: [
+      h("p", null, `Kiosk ${kiosk.id} tells people as they check in, for the rest of today.`),
+      field("Minutes", input),
+    ],
     actions: [current > 0 && { label: "No delay", run: (_, send) => announce(0, send) }],
     submit: { label: "Announce", run: ({ minutes }, send) => announce(Number(minutes), send) },
   });

@@ -4,7 +4,8 @@ import broker from "./broker.js";
 import mqtt from "./mqtt.js";
 
 const KEEPALIVE = 10; // seconds; a broker that falls silent is noticed after one and a half times this
-const BACK_OFF = [250, 5000]; // milliseconds, like the next
+const BACK_OFF = [250, 5000]; // milliseconds, like the next two
+const NUDGE = 4;
 const RESEND = 4000;
 const TRIES = 3;
 const WRONG_PASSWORD = 134;
@@ -43,10 +44,14 @@ export class Link {
   ask(kiosk, operation, fields) {
     const client = this.#client;
     const request = { id: freshId(), ...fields };
+    // Over websockets, mosquitto 2.0.11 sends 4 kB of a message each time that it wakes, and it naps for 100 ms.
+    // A full week would take seconds, with any call stuck behind it, so pings keep it awake during the first try.
+    const nudging = setInterval(() => client.sendPing(), NUDGE);
     let timer;
     return new Promise((resolve, reject) => {
       this.#pending.set(request.id, { kiosk, resolve, reject });
       const send = (left) => {
+        if (left < TRIES) clearInterval(nudging);
         if (!left) return reject(unanswered(`Kiosk ${kiosk} did not answer.`));
         timer = setTimeout(send, RESEND, left - 1);
         client.publish(`frontdesk/${kiosk}/request/${operation}`, JSON.stringify(request), { qos: 1 }, (error) => {
@@ -56,12 +61,13 @@ export class Link {
       };
       send(TRIES);
     }).finally(() => {
+      clearInterval(nudging);
       clearTimeout(timer);
       this.#pending.delete(request.id);
     });
   }
 
-  // Each connection has a client of its own, or a change that staff had given up on would be sent when the broker returned.
+  // A client of its own each time, or a change that staff had given up on would be sent when the broker returned.
   #open() {
     if (this.#closed) return;
     const client = (this.#client = mqtt.connect(broker, {

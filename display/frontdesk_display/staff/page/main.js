@@ -36,6 +36,7 @@ function draw() {
   drawWaiting();
   drawCalendars();
   drawKiosks();
+  $("#diary").hidden = !practice();
   if (!practice()) return;
   drawToolbar();
   drawGrid();

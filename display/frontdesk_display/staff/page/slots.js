@@ -52,7 +52,13 @@ export function slotPicker({ service, practitioner = "", day, time = "", moving 
   function listPractitioners(chosen) {
     const able = practice().practitioners.filter((person) => person.services.includes(serviceName()));
     const anyone = moving ? [] : [h("option", { value: "" }, "Anyone")];
-    who.replaceChildren(...anyone, ...options(able.map((person) => person.name), chosen));
+    who.replaceChildren(
+      ...anyone,
+      ...options(
+        able.map((person) => person.name),
+        chosen,
+      ),
+    );
     find();
   }
 
@@ -70,7 +76,11 @@ export function slotPicker({ service, practitioner = "", day, time = "", moving 
   return {
     fields: [h("div.row", null, field("With", who), field("Day", date), field("Time", clock)), free],
     remedy: ({ nearest = [] }) =>
-      h("div.chips", null, nearest.map((slot) => button(`${when(slot.start)}, ${slot.practitioner}`, () => take(slot), "chip"))),
+      h(
+        "div.chips",
+        null,
+        nearest.map((slot) => button(`${when(slot.start)}, ${slot.practitioner}`, () => take(slot), "chip")),
+      ),
   };
 }
 

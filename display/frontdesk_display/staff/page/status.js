@@ -21,7 +21,8 @@ export function drawStatus(calls, signOut) {
       "div.buttons",
       null,
       !audible() && button("Turn the sound on", tryBell, "attention"),
-      audible() && (ringing().length ? button("Silence", silence, "attention") : button("Test the sound", tryBell, "inverse")),
+      audible() &&
+        (ringing().length ? button("Silence", silence, "attention") : button("Test the sound", tryBell, "inverse")),
       button(state.user ? `Sign out ${state.user}` : "Sign out", signOut, "inverse"),
     ),
   );
@@ -29,7 +30,8 @@ export function drawStatus(calls, signOut) {
   paint(
     $("#notices"),
     stale && h("p.notice.red", null, h("b", null, "Out of date. "), stale, " This page keeps trying."),
-    limited && h("p.notice", null, h("b", null, "Read only. "), limited, " Only initials and the next 200 bookings are shown."),
+    limited &&
+      h("p.notice", null, h("b", null, "Read only. "), limited, " Only initials and the next 200 bookings are shown."),
   );
 }
 
@@ -44,6 +46,10 @@ function staleness() {
 }
 
 function limitation() {
-  if (state.permitted === false) return `The broker does not let ${state.user || "this user"} make changes or see names.`;
-  return practice()?.staff_operations === false && "Staff operations are off: see mqtt.staff_operations in the kiosk’s settings.";
+  if (state.permitted === false)
+    return `The broker does not let ${state.user || "this user"} make changes or see names.`;
+  return (
+    practice()?.staff_operations === false &&
+    "Staff operations are off: see mqtt.staff_operations in the kiosk’s settings."
+  );
 }

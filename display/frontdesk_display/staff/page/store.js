@@ -52,7 +52,8 @@ export const today = () => dayOf(now());
 export const shownDay = () => state.view.day ?? today();
 export const readOnly = () => state.permitted === false || practice()?.staff_operations === false;
 export const canAct = (kiosk = source()) => Boolean(state.permitted && worthAsking(kiosk));
-export const comparison = () => source()?.topics.calendars ?? { calendars: [], clashes: [], outdated: [], uncopied: [] };
+export const comparison = () =>
+  source()?.topics.calendars ?? { calendars: [], clashes: [], outdated: [], uncopied: [] };
 export const upToDate = () => Boolean(state.connected && source() && online(source()) && !source().trouble);
 
 /** The week on show. Without an answer for it there is only the retained agenda, which has initials and no blocks. */
@@ -103,8 +104,9 @@ export function connect(credentials, onDown) {
 export const disconnect = () => link.close();
 
 function receive(id, topic, payload) {
+  if (topic === "event") return refresh(); // with no drawing for each: an import makes thousands
   const kiosk = state.kiosks.get(id) ?? { id, topics: {}, trouble: null };
-  if (topic !== "event") kiosk.topics[topic] = payload;
+  kiosk.topics[topic] = payload;
   if (Object.values(kiosk.topics).some(Boolean)) state.kiosks.set(id, kiosk);
   else state.kiosks.delete(id);
   if (topic === "availability") kiosk.trouble = null;
@@ -132,20 +134,24 @@ export async function refresh() {
 }
 
 async function read(kiosk) {
-  const mondays = [...new Set([monday(shownDay()), monday(today())])];
-  const list = async (from) => [from, await ask("list", { from, to: addDays(from, 6) }, kiosk)];
   try {
     // Calls come first, so that none waits for a long list.
     Object.assign(state, { calls: (await ask("calls", {}, kiosk)).calls, permitted: true });
     changed();
-    const [compared, ...weeks] = await Promise.all([ask("calendars", {}, kiosk), ...mondays.map(list)]);
-    const disputed = [...compared.clashes, ...compared.outdated].map(({ booking }) => booking);
-    const bookings = [...weeks.flatMap(([, week]) => week.bookings), ...disputed, ...compared.uncopied];
-    Object.assign(state, { weeks: new Map(weeks), details: new Map(bookings.map((one) => [one.id, one])) });
+    if (!document.hidden) await readDiary(kiosk);
     kiosk.trouble = null;
   } catch (failure) {
     if (failure.code === "forbidden") state.permitted = false;
     else kiosk.trouble = failure.code === "unavailable" ? "The diary does not answer." : failure.message;
     again ||= source() !== kiosk;
   }
+}
+
+async function readDiary(kiosk) {
+  const mondays = [...new Set([monday(shownDay()), monday(today())])];
+  const list = async (from) => [from, await ask("list", { from, to: addDays(from, 6) }, kiosk)];
+  const [compared, ...weeks] = await Promise.all([ask("calendars", {}, kiosk), ...mondays.map(list)]);
+  const disputed = [...compared.clashes, ...compared.outdated].map(({ booking }) => booking);
+  const bookings = [...weeks.flatMap(([, week]) => week.bookings), ...disputed, ...compared.uncopied];
+  Object.assign(state, { weeks: new Map(weeks), details: new Map(bookings.map((one) => [one.id, one])) });
 }

@@ -29,17 +29,32 @@ export function drawToolbar() {
     "select",
     { "aria-label": "Whose diary", onchange: ({ target }) => show({ practitioner: target.value }) },
     h("option", { value: "" }, "Everyone"),
-    options(practice().practitioners.map(({ name }) => name), practitioner),
+    options(
+      practice().practitioners.map(({ name }) => name),
+      practitioner,
+    ),
   );
   paint(
     $("#toolbar"),
     h("h2", { "aria-live": "polite" }, week ? dayRange(monday(day), addDays(monday(day), 6)) : longDay(day)),
     !readOnly() &&
-      h("div.buttons", null, start("Search", search), start("Block time", blockTime), start("New booking", book, "primary")),
+      h(
+        "div.buttons",
+        null,
+        start("Search", search),
+        start("Block time", blockTime),
+        start("New booking", book, "primary"),
+      ),
     h(
       "div.buttons.views",
       null,
-      h("div.joined", null, step(-1, "‹", "Previous"), button("Today", () => show({ day: null })), step(1, "›", "Next")),
+      h(
+        "div.joined",
+        null,
+        step(-1, "‹", "Previous"),
+        button("Today", () => show({ day: null })),
+        step(1, "›", "Next"),
+      ),
       date,
       h("div.joined.spans", null, span("Day", false), span("Week", true)),
       who,
