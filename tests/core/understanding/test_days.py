@@ -31,6 +31,7 @@ ENGLISH = {
     "June 2nd next year": on(2, 6, 2027),
     "is the 10th free?": on(10),
     "the one on Monday": on(9),
+    "Thursday's better": on(5),
     "the twenty-third": on(23),
     "the 2nd": on(2, 4),
     "Monday the, um, ninth": on(9),

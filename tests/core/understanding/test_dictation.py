@@ -110,3 +110,10 @@ def test_a_lone_surname_joins_a_lone_first_name_unless_it_corrects_it():
     cases = {"Keane.": "Nora Keane", "It's Keane": "Nora Keane", "Norah": "Norah", "No, Maud": "Maud"}
     assert {text: hear(text, "name", name="Nora").name for text in cases} == cases
     assert hear("Nora, Keane", "name").name == "Nora Keane"
+    assert hear("Keane.", "confirm", name="Nora").name == "Nora Keane"
+
+
+def test_a_whole_name_may_be_volunteered_with_a_request():
+    assert hear("A check-up on Friday at ten, Ana Silva").name == "Ana Silva"
+    assert hear("I'm overdue for a check-up").name is None
+    assert hear("I'm gutted about Friday").name is None

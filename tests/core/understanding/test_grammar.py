@@ -153,3 +153,29 @@ def test_the_practitioner_is_recalled(text):
 
 def test_a_title_and_a_surname_name_a_practitioner():
     assert hear("Doctor Nair.").practitioner == hear("Dottor Nair", language="it").practitioner is not None
+
+
+@pytest.mark.parametrize(
+    ("act", "language", "texts"),
+    [
+        (Act.EMERGENCY, "en", "my lips are swelling up | I can't catch my breath | he's not responding"),
+        (Act.EMERGENCY, "en", "the bleeding just isn't stopping | my throat feels like it's closing | I feel dizzy"),
+        (Act.EMERGENCY, "it", "chiamate il 118 | mi si sta chiudendo la gola | il sangue non smette"),
+        (Act.PAIN, "en", "this back tooth is giving me hell | my jaw's locked | my filling's dropped out"),
+        (Act.PAIN, "it", "mi si è spezzato un dente | il dente mi sta facendo impazzire"),
+    ],
+)
+def test_distress_is_heard_in_many_wordings(act, language, texts):
+    assert [text for text in texts.split("|") if act not in hear(text, language=language).acts] == []
+
+
+@pytest.mark.parametrize("text", ["I have bad breath", "I'm on blood thinners", "Can my tooth be seen next week?"])
+def test_a_part_of_the_body_is_not_always_distress(text):
+    assert not hear(text).acts & {Act.PAIN, Act.EMERGENCY}
+
+
+def test_a_refused_day_cancels_only_when_nothing_is_being_arranged():
+    assert hear("I can't make Thursday any more").task is Task.CANCEL
+    assert hear("I can't make Thursday", **OFFER).task is None
+    assert hear("A check-up, but I can't make Thursday").task is None
+    assert hear("I need a different day for my check-up").task is Task.MOVE

@@ -69,7 +69,7 @@ class Dictation:
         name = context.name
         objects = any(phrase.has("no", "not", "correction", "wrong:name") for phrase in phrases)
         for found in names:
-            name = amended(name, found, adding=asked and not objects)
+            name = amended(name, found, adding=context.asking in (Asking.NAME, Asking.CONFIRM) and not objects)
             dictated.places.update(found.span)
         said = bool(names)
         hints = [phrase for phrase in phrases if phrase.has("letter")][:_MOST_MENDS]

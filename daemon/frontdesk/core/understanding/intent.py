@@ -9,6 +9,7 @@ from frontdesk.core.understanding.scope import VALUES
 
 _ACTS: dict[str, Act] = {act.value: act for act in Act if act not in (Act.YES, Act.NO, Act.BACKCHANNEL)}
 _TASKS = {task.value: task for task in Task}
+_FAINT = 3
 _COURTESIES = frozenset({Act.GREETING, Act.THANKS, Act.NO, Act.DOUBT})
 
 
@@ -16,11 +17,13 @@ def task(phrases: Sequence[Phrase]) -> Task | None:
     """The first task asked for, unless it is corrected. One that is only hinted at gives way to any other."""
     chosen: Phrase | None = None
     corrected = False
+    # "A check-up, but I can't make Thursday" cancels nothing.
+    faintest = _FAINT + (not any(phrase.has("service") and not phrase.negated for phrase in phrases))
     for phrase in phrases:
         corrected |= phrase.has("no", "correction")
         if phrase.has(*_TASKS) and not phrase.negated:
-            weakness, standing = phrase.slots.get("hint", 0), chosen.slots.get("hint", 0) if chosen else 9
-            if weakness < standing or (corrected and weakness == standing):
+            weakness, standing = phrase.slots.get("hint", 0), chosen.slots.get("hint", 0) if chosen else faintest
+            if weakness < standing or (chosen and corrected and weakness == standing):
                 chosen = phrase
             corrected = False
     return next(_TASKS[label] for label in chosen.labels if label in _TASKS) if chosen else None
@@ -54,7 +57,10 @@ def settled(meaning: Meaning, phrases: Sequence[Phrase]) -> Meaning:
     """Drops the acts that a more exact reading has overtaken, and marks a question that nothing accounts for."""
     found = set(meaning.acts)
     placed = replace(meaning, acts=meaning.acts - _COURTESIES, unfinished=False) != Meaning()
-    if not placed and any(phrase.asked and phrase.has("unknown") for phrase in phrases):
+    wants = meaning.task or meaning.service or meaning.days or meaning.times
+    if any(phrase.has("body") and not phrase.asked for phrase in phrases) and not wants:
+        found.add(Act.PAIN)  # however it is worded, somebody who speaks of their jaw and asks for nothing needs help
+    elif not placed and any(phrase.asked and phrase.has("unknown") for phrase in phrases):
         found.add(Act.ASKS_UNKNOWN)
     if meaning.answer is not None:
         found -= {Act.ASKS_UNKNOWN, Act.PAYMENT, Act.ASKS_ADVICE}

@@ -49,7 +49,7 @@ class Names:
         self._followers, self._endings = lists["followers"], tuple(lists["unlikely_endings"])
 
     def find(self, text: str, words: Sequence[Word], phrases: Sequence[Phrase], context: Context) -> list[Found]:
-        """The names introduced as such. Failing those, any that stand alone, if asked for or like the one read back."""
+        """The names introduced as such. Failing those, any that stand alone."""
         asked = context.asking is Asking.NAME
         booking = any(phrase.has("book") for phrase in phrases)
         # "For Tom Morgan" names the patient, but not in "what is the number for Harbour Dental?".
@@ -59,10 +59,19 @@ class Names:
             last = found[-1]
             fuller = (bare for bare in self._bare(text, words, phrases, asked) if bare.span.start == last.span.stop + 1)
             return [*found, *(bare for bare in fuller if last.name in bare.name.split())]
-        if not (asked or (context.asking is Asking.CONFIRM and context.name)):
-            return []
         alone = self._bare(text, words, phrases, asked)
-        return [bare for bare in alone if asked or _resembles(bare.name, context.name or "")]
+        return [bare for bare in alone if asked or self._is_volunteered(text, words, bare, context)]
+
+    def _is_volunteered(self, text: str, words: Sequence[Word], bare: Found, context: Context) -> bool:
+        """Unasked, a name must mend or complete the one read back, or be whole, with capitals, and in a request."""
+        said = words[bare.span.start : bare.span.stop]
+        alone = len(said) == sum(word.text not in PAUSES for word in words)
+        strange = all(text[word.start].isupper() and not self._is_known(word.text) for word in said)
+        if context.asking is Asking.CONFIRM and context.name:
+            surname = alone and strange and " " not in context.name and not said[-1].text.endswith(self._endings)
+            if surname or _resembles(bare.name, context.name):
+                return True
+        return strange and len(said) > 1 and not (alone and context.asking is Asking.OPEN)
 
     def _introduced(self, text: str, words: Sequence[Word], phrase: Phrase, asked: bool) -> Found | None:
         if not phrase.has("introduction") or phrase.negated:
@@ -75,7 +84,8 @@ class Names:
         if doubt and not text[words[start].start].isupper():
             # Without capitals, only the shape of a word tells "i'm alex" from "i'm starving".
             unlikely = words[start].text.endswith(self._endings) or words[start].text in self._also
-            if doubt > 1 or not text[1:].islower() or (unlikely and len(span) == 1):
+            uncased = text.islower() or (text[1:].islower() and len(span) > 1)
+            if doubt > 1 or not uncased or (unlikely and len(span) == 1):
                 return None
         return self._found(text, words, span, phrase.slots.get("part"))
 

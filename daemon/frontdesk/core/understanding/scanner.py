@@ -6,7 +6,7 @@ from typing import Any
 
 from rapidfuzz.distance import OSA
 
-from frontdesk.core.meaning import Context
+from frontdesk.core.meaning import Asking, Context
 from frontdesk.core.understanding.catalogue import Catalogue
 from frontdesk.core.understanding.patterns import Patterns, Slots, Step
 from frontdesk.core.understanding.terms import Terms
@@ -90,9 +90,9 @@ class Scanner:
         )
 
     def _steps(self, words: Sequence[Word], context: Context) -> list[list[Step]]:
-        steps = []
+        steps, situation = [], _situation(context)
         for place, word in enumerate([*words, None]):
-            here = [Step(anchor, place) for anchor in self._anchors(words, place, context)]
+            here = [Step(anchor, place) for anchor in (*situation, *self._anchors(words, place))]
             if word:
                 here += [Step(word.text, place + 1), *self._terms.steps(words, place)]
                 here += [Step("{position}", s.end, s.value) for s in here if _is_position(s, context)]
@@ -104,9 +104,8 @@ class Scanner:
             steps.append(here)
         return steps
 
-    def _anchors(self, words: Sequence[Word], place: int, context: Context) -> list[str]:
-        anchors = [f"@{context.asking}", *["@options"] * bool(context.options)]
-        anchors += [f"^{words[place - 1].text}"] if place else ["@first"]
+    def _anchors(self, words: Sequence[Word], place: int) -> list[str]:
+        anchors = [f"^{words[place - 1].text}" if place else "@first"]
         word = words[place].text if place < len(words) else STOP
         if place == 0 or words[place - 1].text in PAUSES:
             anchors.append("@start")
@@ -115,6 +114,15 @@ class Scanner:
         elif word in self._after_number or self._terms.names_a_day(word):
             anchors.append("@apart")
         return anchors
+
+
+def _situation(context: Context) -> list[str]:
+    holds = {
+        f"@{context.asking}": True,
+        "@options": bool(context.options),
+        "@fresh": context.asking is Asking.OPEN and not (context.day or context.time or context.among),
+    }
+    return [anchor for anchor in holds if holds[anchor]]
 
 
 def _is_slip(typed: str, word: str) -> bool:

@@ -38,6 +38,7 @@ class Tokenizer:
     def __init__(self, words: Mapping[str, Any]) -> None:
         self._same = {fold(form): fold(full).split() for full, forms in words["same"].items() for form in forms.split()}
         self._elisions = frozenset(words["elisions"].split())
+        self._contractions: Mapping[str, str] = words["contractions"]
         self._abbreviations = frozenset(words["abbreviations"].split())
         self._hesitations = frozenset(words["hesitations"].split())
 
@@ -73,5 +74,11 @@ class Tokenizer:
             if apostrophe and elided in self._elisions:
                 yield Word(elided, start, start + len(elided))
                 word, start = rest, start + len(elided) + 1
-            for part in self._same.get(word) or [word.replace("'", "")]:
+            for part in self._same.get(word) or self._uncontracted(word):
                 yield Word(part, start, end)
+
+    def _uncontracted(self, word: str) -> list[str]:
+        stem, _, ending = word.rpartition("'")
+        if stem and ending in self._contractions:
+            return [stem.replace("'", ""), self._contractions[ending]]
+        return [word.replace("'", "")]
