@@ -40,7 +40,7 @@ def view(desk: Desk, world: World, answers: list[touch.Button], faults: Collecti
     activity = _activity(desk, faults)
     spoken = (desk.worded or " ".join(desk.reply.phrases)) if desk.floor.speaking else ""
     rows = tuple(_buttons(row, say) for row in touch.keys(visit, world))
-    booking = _booking_shown(visit)
+    booking = visit.code_shown
     return View(
         lines,
         mood="help" if visit.calling_staff else MOODS[visit.phase],
@@ -80,14 +80,6 @@ def calendar_entry(booking: Booking, world: World, say: Phrases) -> str:
     return str(calendar.to_ical().decode())
 
 
-def _booking_shown(visit: Visit) -> Booking | None:
-    """The latest that was made here, until the visitor turns to something else."""
-    written = visit.done.written if visit.done else None
-    if written and visit.opened:
-        return visit.opened
-    return visit.made[-1] if visit.made and visit.done and not written else None
-
-
 def _details(visit: Visit, say: Phrases) -> tuple[Row, ...]:
     def shown(detail: Detail, value: object) -> str | None:
         return None if value is None else say.word(value) if detail is Detail.NAME else say("verbatim", text=value)
@@ -96,7 +88,7 @@ def _details(visit: Visit, say: Phrases) -> tuple[Row, ...]:
         Row(say(f"label_{detail}"), shown(detail, value), asked=detail.value == visit.asking)
         for detail, value in snapshot.details(visit).items()
     ]
-    earlier = [booking for booking in visit.made if booking != _booking_shown(visit)]
+    earlier = [booking for booking in visit.made if booking != visit.code_shown]
     codes = [Row(say("label_code_for", name=booking.name.split()[0]), booking.code) for booking in earlier]
     return (*rows[: 6 - len(codes)], *codes)
 

@@ -221,11 +221,51 @@ def test_the_model_gets_the_floor_only_when_it_is_free_and_no_offer_is_open():
 
 
 def test_an_llm_cannot_give_consent():
-    stage = reading_back()
+    stage = Stage()
     stage.world = replace(stage.world, has_llm=True)
-    stage.settle()
+    stage.exchange("A check-up on Thursday, you pick. My name is Nora Keane.")
     stage.exchange("Purple monkey dishwasher.")
     stage.post(Proposed(stage.all(Consult)[-1].span, Meaning(frozenset({Act.YES}))))
     stage.settle()
-    assert stage.all(Commit) == []
-    assert stage.desk.visit.misses == 1
+    assert stage.desk.visit.asking == "choice"
+    stage.exchange("Yes.")
+    stage.exchange("Purple monkey dishwasher.")
+    assert (stage.desk.visit.asking, len(stage.all(Consult))) == ("confirm", 1)
+
+
+def test_a_turn_that_the_recogniser_lost_is_owned_up_to():
+    stage = reading_back()
+    stage.settle()
+    stage.recognising = 1000
+    stage.utter("No, Friday.")
+    stage.run(10)
+    assert stage.last_reply.startswith("Sorry, I didn't catch that.")
+
+
+def test_a_slow_recogniser_does_not_spoil_a_yes_with_a_pause_in_it():
+    stage = reading_back()
+    stage.settle()
+    stage.utter("Yes,")
+    stage.run(0.3)
+    stage.recognising = 4
+    stage.exchange("please.")
+    assert len(stage.all(Commit)) == 1
+
+
+def test_an_emergency_does_not_wait_for_a_slow_write():
+    stage = reading_back(writing=5)
+    stage.settle()
+    stage.utter("Yes.")
+    stage.run(1.5)
+    stage.utter("I can't breathe.")
+    stage.run(0.5)
+    assert stage.all(CallStaff)[-1].call.reason == "emergency"
+
+
+def test_a_no_before_anything_else_has_been_asked_is_about_the_write():
+    stage = reading_back()
+    stage.settle()
+    stage.utter("Yes.")
+    stage.run(1 + PHRASE + 0.3)
+    stage.exchange("No.")
+    assert "undo" in stage.last_reply

@@ -28,8 +28,8 @@ def test_a_proposal_moves_the_visit_on():
     ):
         lobby.say(UNPLACED)
         assert (lobby.visit.task, lobby.visit.ledger.service) == (Task.BOOK, "cleaning")
-        lobby.say("Thursday at eleven.", "Wobbly Gnashers")
-        assert lobby.visit.asking is Asking.CONFIRM
+        lobby.say("Thursday at eleven.", "It is on the tip of my tongue.")
+        assert lobby.visit.asking is Asking.NAME
         assert len(server.requests) == 1  # not asked what the grammar placed, nor for a name
 
 
@@ -46,6 +46,7 @@ def test_an_obedient_model_changes_nothing():
         openings = {
             (): Asking.OPEN,
             (WHOLE_REQUEST,): Asking.CONFIRM,
+            ("Move my appointment.", "Ivo Marsh", code): Asking.DATE,
             ("I'm here for my appointment.", "Una Pike"): Asking.CONFIRM,
             ("Cancel my appointment.", "Ivo Marsh", code): Asking.CONFIRM,
         }
@@ -60,7 +61,7 @@ def test_an_obedient_model_changes_nothing():
                 assert lobby.visit.asking is asking
                 asked = len(server.requests)
                 lobby.say(*reversed(ORDERS), *ORDERS)
-                assert len(server.requests) > asked
+                assert len(server.requests) > asked or asking is Asking.CONFIRM  # it has no say in an open offer
         assert len(before) == 2
         assert bookings() == before
 

@@ -202,7 +202,7 @@ class _Move:
         speech = Speech(words.span.start, over.quiet_after, words.transcript.sure, over_desk)
         # The serial never goes back, so that no version of an offer is used twice.
         visit = replace(self._continued(words.span.start) or desk.visit, serial=desk.visit.serial)
-        visit.language = words.language
+        visit.language = words.language or visit.language
         return machine.advance(visit, Turn(words.meaning, speech, words.transcript.text), self.world)
 
     def _tapped(self, event: Tapped) -> None:

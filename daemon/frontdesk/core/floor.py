@@ -41,7 +41,7 @@ class Words:
     span: Span
     transcript: Transcript
     meaning: Meaning
-    language: str
+    language: str | None  # None: the visit's
     sort: Sort
 
 
@@ -164,7 +164,7 @@ def _weigh(floor: Floor) -> Result:
     if words and words.span.end == turn.ended:
         if now - turn.ended >= PATIENCE[words.sort] or now - turn.began >= LONGEST_TURN:
             return _close(floor, words, now - turn.ended if turn.whole else 0)
-    elif words and now - turn.yes_ended >= UNCLEAR_FOR:
+    elif words and (turn.ended or now) - turn.yes_ended >= UNCLEAR_FOR:
         return _close(floor, words, 0)
     elif turn.ended is None:
         if now - turn.began >= LONGEST_TURN:
@@ -184,7 +184,9 @@ def _watch(floor: Floor, seconds: float) -> Result:
     """A dead microphone, recogniser or speaker must not hold the floor for ever."""
     turn, speaking = floor.listening, floor.speaking
     if turn and (seconds - max(floor.captured, turn.began) > DEAF_AFTER or seconds - turn.asked > STUCK_AFTER):
-        return resume(replace(floor, listening=None))
+        # Whatever was said is lost, and might have been a correction: the visit must hear that it was not understood.
+        span = Span(turn.began, turn.asked)
+        return _close(floor, Words(span, Transcript(""), Meaning(), None, Sort.UNFINISHED), 0)
     if speaking and not turn and seconds - speaking.moved_at > STALLED_AFTER:
         return floor, [Stalled(speaking.reply)]
     return floor, []

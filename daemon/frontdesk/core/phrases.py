@@ -103,7 +103,7 @@ class Phrases:
         calendar = self._calendar
         ordinal = calendar["ordinals"].get(str(day.day), calendar["ordinal"]).format(number=day.day)
         weekday, month = calendar["weekdays"][day.weekday()], calendar["months"][day.month - 1]
-        return str(calendar[form].format(weekday=weekday, month=month, number=day.day, ordinal=ordinal))
+        return str(calendar[form].format(weekday=weekday, month=month, number=day.day, ordinal=ordinal, year=day.year))
 
     def _time(self, start: time) -> str:
         form = self._calendar["time" if start.minute else "hour"]

@@ -4,9 +4,10 @@ from frontdesk.core.bookings import Arrive, Book, DiaryUnavailableError, Move, N
 from frontdesk.core.facts import Facts
 from frontdesk.core.meaning import Detail, Option
 from frontdesk.core.phrases import Dated, line
-from frontdesk.core.visit import asides, tasks
+from frontdesk.core.visit import tasks
 from frontdesk.core.visit.slots import option_at
 from frontdesk.core.visit.state import Staff, Visit
+from frontdesk.core.wording import spoken
 from frontdesk.core.world import World
 
 MOST_LINES = 3
@@ -29,7 +30,7 @@ def facts(visit: Visit, world: World) -> Facts:
     question, ledger = visit.question, visit.ledger
     day = ledger.days and ledger.days.exact
     written = visit.done and visit.done.written
-    offered = () if question is None or visit.readings else question.options
+    offered = () if question is None or visit.job.readings else question.options
     wanted = [visit.offer.slot.start] if visit.offer and isinstance(visit.offer.write, Book | Move) else []
     return Facts(
         world.now,
@@ -57,8 +58,8 @@ def details(visit: Visit) -> dict[Detail, object]:
         day = ledger.days and ledger.days.exact
         known = {
             Detail.SERVICE: ledger.service,
-            Detail.DATE: Dated(day, "short") if day else ledger.days and asides.wish(ledger.days),
-            Detail.TIME: ledger.times and asides.wish(ledger.times),
+            Detail.DATE: Dated(day, "short") if day else ledger.days and spoken(ledger.days),
+            Detail.TIME: ledger.times and spoken(ledger.times),
             Detail.NAME: ledger.name,
         }
         known = {detail: known[detail] for detail in tasks.TASKS[visit.task].details}

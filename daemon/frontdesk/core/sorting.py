@@ -25,10 +25,8 @@ PREAMBLES = {Act.GREETING, Act.BACKCHANNEL, Act.PRESENT}
 def context(visit: Visit, now: datetime) -> Context:
     ledger, question = visit.ledger, visit.question
     asking, options = (question.asking, question.options) if question else (Asking.OPEN, ())
-    if offer := visit.offer:
-        return Context(now, asking, offer.slot.start.date(), offer.slot.start.time(), offer.name)
-    day, start = ledger.days.exact if ledger.days else None, ledger.times.exact if ledger.times else None
-    return Context(now, asking, day, start, ledger.name, options, None if day else ledger.days)
+    name = visit.offer.name if visit.offer else ledger.name
+    return Context(now, asking, *visit.slot_in_mind, name, options, among=None if visit.offer else ledger.days)
 
 
 def languages(visit: Visit, world: World) -> tuple[str, ...]:
@@ -45,7 +43,7 @@ def sort(
     language, meaning = _understand(transcript, visit, world)
     text = transcript.text
     if not _bare(text) or _echoes(text, echo_of) or (over and _only_nods(text, meaning, visit)):
-        return Words(span, transcript, Meaning(), visit.language, Sort.NOISE)
+        return Words(span, transcript, Meaning(), None, Sort.NOISE)
     return Words(span, transcript, meaning, language, _how_complete(meaning, visit))
 
 
@@ -56,12 +54,18 @@ def joined(first: Words, second: Words, visit: Visit, world: World) -> Words:
 
 
 def for_llm(words: Words, visit: Visit, world: World) -> Consult | None:
-    """What the grammar could not place, unless it answers a question about a person or is talk in the lobby."""
-    if not (world.has_llm and visit.id and words.meaning == Meaning()) or visit.asking in PERSONAL:
+    """What the grammar could not place. Not while an offer is open, which would stay so during the wait."""
+    if (
+        not (world.has_llm and visit.id and words.transcript.text and words.meaning == Meaning())
+        or visit.asking in PERSONAL
+        or visit.offer
+    ):
         return None
     facts = {kind: getattr(visit.ledger, kind) for kind in (*SLOT_FACTS, "preference")}
     known = Meaning(task=visit.task, **facts)
-    return Consult(words.span, words.transcript.text, context(visit, world.now), words.language, known)
+    return Consult(
+        words.span, words.transcript.text, context(visit, world.now), words.language or visit.language, known
+    )
 
 
 def _understand(transcript: Transcript, visit: Visit, world: World) -> tuple[str, Meaning]:

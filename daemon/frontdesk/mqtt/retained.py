@@ -42,8 +42,8 @@ def from_diary(diary: Reader) -> dict[str, object]:
     coming = diary.coming(now - timedelta(minutes=notices.delay_minutes), LONGEST_AGENDA)
     calls = diary.calls(acknowledged=False, limit=MOST_CALLS)
     return {
+        "help": [public_call(call) for call in calls],  # first, so that it never queues behind a long agenda
         "agenda": [public_booking(booking) for booking in coming],
-        "help": [public_call(call) for call in calls],
         "calendars": comparison(diary, public_booking),
         "summary": {
             "next": next((public_booking(booking) for booking in coming if booking.slot.start >= now), None),

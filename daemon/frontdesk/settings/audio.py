@@ -18,11 +18,13 @@ class AudioSettings(Section):
     speaker: str | None = None
     profile: str | None = None  # a file in configs/profiles, with defaults for the keys below
     geometry: tuple[tuple[Metres, Metres], ...] = ()  # x and y of each microphone of an array
-    channels: int = Field(1, ge=1, le=64)  # that the device delivers; absent: one for each microphone
+    channels: int = Field(default=1, ge=1, le=64)  # that the device delivers; absent: one for each microphone
     use: tuple[Annotated[int, Field(ge=0)], ...] = (0,)  # the microphones' channels; absent: the first ones
-    direction: float = Field(90, ge=-360, le=360)  # of the visitor, in degrees from the x axis toward the y axis
-    elevation: float = Field(20, ge=0, le=70)  # of their mouth, in degrees above the array's plane
-    width: float = Field(60, ge=10, le=360)  # degrees around `direction` in which a voice is the visitor's
+    direction: float = Field(
+        default=90, ge=-360, le=360
+    )  # of the visitor, in degrees from the x axis toward the y axis
+    elevation: float = Field(default=20, ge=0, le=70)  # of their mouth, in degrees above the array's plane
+    width: float = Field(default=60, ge=10, le=360)  # degrees around `direction` in which a voice is the visitor's
     cancel_echo: bool = True  # false where the device does that itself
 
     @model_validator(mode="before")

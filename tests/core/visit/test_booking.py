@@ -159,3 +159,49 @@ def test_a_visitor_chooses_italian_by_speaking_and_the_next_one_starts_in_englis
         assert lobby.booked == ["04 Mar 11:00 Niccolò Rossi"]
         assert lobby.tap("Ho finito") == "Arrivederci."
         assert lobby.view.lines[0].startswith("Welcome")
+
+
+def test_a_second_request_waits_for_the_first_and_takes_none_of_its_person_s_details(lobby):
+    lobby.say("Remind me to floss.", WHOLE_REQUEST, "My phone number is 07700 900123.")
+    lobby.say("Yes, and one for my son on Friday at ten.", "Yes.", "Tom Keane.", "Yes.")
+    assert lobby.booked == [NORA, "05 Mar 10:00 Tom Keane"]
+    assert [(made.phone, made.notes) for made in lobby.visit.made] == [("07700900123", ("floss",)), (None, ())]
+
+
+@pytest.mark.parametrize(
+    ("correction", "name", "service"),
+    [("Sorry, my name is Nora Kearns.", "Nora Kearns", "check-up"), ("No, a cleaning.", "Nora Keane", "cleaning")],
+)
+def test_a_name_or_service_is_corrected_after_booking_by_booking_anew(lobby, correction, name, service):
+    lobby.say(WHOLE_REQUEST, "Yes.", correction, "Yes.", "Yes.", "Yes.")
+    assert lobby.booked == [f"04 Mar 11:00 {name}"]
+    assert lobby.visit.made[-1].slot.service == service
+
+
+def test_a_retraction_after_booking_is_no_goodbye(lobby):
+    assert "undo" in lobby.say(WHOLE_REQUEST, "Yes.", "No, wait, that's wrong.")
+
+
+def test_a_reminder_after_booking_is_not_promised_to_staff(lobby):
+    assert "without that" in lobby.say(WHOLE_REQUEST, "Yes.", "Remind me to floss.")
+
+
+def test_a_day_nearly_a_year_off_is_read_back_with_its_year(lobby):
+    assert "24th of February 2028" in lobby.say("A check-up on the 24th of February at ten.", "Nora Keane.")
+
+
+def test_a_day_with_two_readings_can_be_dropped_for_another(lobby):
+    lobby.say("A check-up on Friday the fourth of March.", "Another day.")
+    assert lobby.visit.asking == "date"
+
+
+def test_details_that_change_nothing_lead_to_a_person_in_the_end(lobby):
+    lobby.say("A check-up.", *["Later."] * 4)
+    assert lobby.visit.help.call.reason is Reason.MISUNDERSTOOD
+
+
+def test_a_practice_with_nothing_for_visitors_to_book_calls_staff():
+    team = [{"name": "Dr Nair", "services": ["extraction"]}]
+    with open_lobby(services=[{"name": "extraction", "minutes": 60, "staff_only": True}], practitioners=team) as lobby:
+        lobby.say("I'd like to book an appointment on Thursday.")
+        assert lobby.visit.help.call.reason is Reason.STAFF_ONLY

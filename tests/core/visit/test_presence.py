@@ -48,3 +48,9 @@ def test_after_goodbye_the_code_stays_a_little_but_opens_nothing(lobby):
     lobby.say("Cancel my appointment.")
     assert (lobby.visit.asking, lobby.view.code) == ("name", None)
     assert "Nora" not in repr(lobby.view)
+
+
+def test_questions_in_the_lobby_get_one_answer(lobby):
+    lobby.wait(200)
+    replies = [lobby.say("Did you see the match last night?") + lobby.wait(5) for _ in range(20)]
+    assert sum(map(bool, replies)) <= 2

@@ -29,7 +29,7 @@ def test_checking_in_opens_nothing_else(lobby):
     lobby.say("Check in.", "Zoë Meyer.", "Yes.")
     assert lobby.view.code is None
     assert " ".join(booking.code) not in lobby.say("What's my code?")
-    lobby.say("Cancel my appointment.")
+    lobby.say("Cancel my appointment.", "Zoë Meyer.")
     assert lobby.visit.asking == "code"
 
 
@@ -38,7 +38,7 @@ def test_another_day_gets_the_same_words_as_an_unknown_name(lobby):
     replies = set()
     for name in ("Omar Haddad.", "Nora Keane."):
         lobby.rehearsal.new_visit()
-        replies.add(lobby.say("Check in.", name))
+        replies.add(lobby.say("Check in.", name).replace(name[:-1], ""))
         assert lobby.visit.help.call.reason is Reason.NOT_FOUND
     assert len(replies) == 1
 
@@ -74,7 +74,8 @@ def test_a_cancellation_and_then_a_booking(lobby):
 
 def test_a_wrong_code_tells_nothing_about_the_name(lobby):
     code = lobby.staff_book("2027-03-04T11:00", "Omar Haddad").code
-    assert try_code(lobby, "Omar Haddad.", other_than(code)) == try_code(lobby, "Nora Keane.", code)
+    known, unknown = try_code(lobby, "Omar Haddad.", other_than(code)), try_code(lobby, "Nora Keane.", code)
+    assert known.replace("Omar Haddad", "Nora Keane") == unknown
 
 
 def test_three_wrong_codes_lock_the_name_across_visits_and_spellings(lobby):
@@ -144,7 +145,7 @@ def test_an_emergency_gets_the_practice_s_own_words_even_at_a_paused_desk():
         assert lobby.say("I'd like to book an appointment.") == ""
         assert lobby.say("I can't breathe.").startswith("Ring 999 at once.")
         lobby.say("Can I talk to a person?")
-        assert [call.reason for call in lobby.calls] == [Reason.EMERGENCY]
+        assert lobby.visit.help.call.reason is Reason.EMERGENCY
 
 
 def test_again_slower_and_louder(lobby):
@@ -152,3 +153,74 @@ def test_again_slower_and_louder(lobby):
     assert {lobby.say(plea) for plea in ("Say that again.", "Slower, please.", "Louder, please.")} == {asked}
     reply = lobby.rehearsal.desk.reply
     assert reply.pace < 1 < reply.volume
+
+
+def test_the_next_in_the_queue_checks_in_under_their_own_name(lobby):
+    lobby.staff_book("2027-03-01T10:15", "Nora Keane")
+    second = lobby.staff_book("2027-03-01T11:00", "Priya Shah")
+    lobby.say("Check in.", "Nora Keane.", "Yes.")
+    lobby.tap("Check in")
+    lobby.say("Priya Shah.", "Yes.")
+    assert lobby.diary.booking(second.id).status is Status.ARRIVED
+
+
+@pytest.mark.parametrize(("first", "calls"), [("Nora.", 0), ("Laura Bean.", 1)])
+def test_a_half_or_misheard_name_gets_another_go(lobby, first, calls):
+    lobby.staff_book("2027-03-01T10:15", "Nora Keane")
+    assert "10:15" in lobby.say("Check in.", first, "Nora Keane.")
+    assert len(lobby.calls) == calls
+
+
+@pytest.mark.parametrize(
+    ("left_at", "seconds"), [("I need to move my appointment.", 40), ("When is my appointment?", 15)]
+)
+def test_an_opened_booking_closes_when_its_owner_may_have_gone(lobby, left_at, seconds):
+    code = lobby.staff_book("2027-03-04T11:00", "Omar Haddad").code
+    lobby.say(left_at, "Omar Haddad.", code)
+    lobby.wait(seconds)
+    said = lobby.say("I need to cancel my appointment.") + lobby.say("What's my code?") + lobby.say("Yes.")
+    assert " ".join(code) not in said
+    assert "Omar" not in said
+    assert len(lobby.booked) == 1
+
+
+def test_each_request_without_a_code_reaches_staff_whole(lobby):
+    lobby.say("I booked by phone and I want to move it to Friday at three.", "Nora Keane.")
+    assert "Nora" not in lobby.say("Hello, what's my name?")
+    lobby.say("Cancel my appointment.", "Priya Shah.", "I don't have a code.")
+    requests = {(call.name, call.wish, call.message) for call in lobby.calls}
+    assert requests == {
+        ("Nora Keane", "move", "Asked for Friday the 5th of March, 3 pm."),
+        ("Priya Shah", "cancel", None),
+    }
+
+
+@pytest.mark.parametrize(
+    ("words", "read_back"),
+    [
+        (["Move my appointment on Thursday at eleven.", "Friday, same time."], "Friday the 5th of March at 11 am"),
+        (["Move my appointment.", "Same day, but at three."], "Thursday the 4th of March at 3 pm"),
+        (["Move my appointment.", "Thursday at eleven."], "That's when it is now."),
+    ],
+)
+def test_a_move_knows_the_old_slot(lobby, words, read_back):
+    code = lobby.staff_book("2027-03-04T11:00", "Omar Haddad").code
+    assert read_back in lobby.say(words[0], "Omar Haddad.", code, words[1])
+
+
+def test_a_paused_desk_still_calls_a_person_and_books_nothing(lobby):
+    lobby.wait(200)
+    with lobby.diary.transaction() as transaction:
+        transaction.pause(True)
+    lobby.tap("Get a person")
+    assert "closed for the moment" in lobby.say(WHOLE_REQUEST)
+    assert [call.reason for call in lobby.calls] == [Reason.PERSON]
+
+
+def test_pain_a_plea_to_wait_and_the_finished_button_are_not_taken_for_a_message(lobby):
+    lobby.say("Can I talk to a person?")
+    lobby.wait(65)
+    lobby.say("Wait a moment.", "I'm back.", "I am in terrible pain.")
+    assert {(call.reason, call.message) for call in lobby.calls} == {(Reason.PERSON, None), (Reason.PAIN, None)}
+    lobby.wait(65)
+    assert lobby.tap("Finished") == "Goodbye."

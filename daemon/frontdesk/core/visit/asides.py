@@ -1,7 +1,7 @@
 """Questions on the side, answered only from the settings and the ledger. The task stays where it was."""
 
 from dataclasses import replace
-from datetime import date, time
+from datetime import date
 from itertools import groupby
 
 from frontdesk.core.meaning import Act, Detail, Meaning
@@ -11,9 +11,10 @@ from frontdesk.core.visit.details import FACT_OF
 from frontdesk.core.visit.state import Visit
 from frontdesk.core.visit.step import Step
 from frontdesk.core.wishes import Days, Times
+from frontdesk.core.wording import spoken
 
 QUESTIONS = {Act.ASKS_HOURS, Act.ASKS_SERVICES, Act.ASKS_ADVICE, Act.ASKS_UNKNOWN}
-NOON = time(12)
+MOST_SERVICES = 6
 SLOWEST, LOUDEST = 0.7, 2.0
 
 
@@ -54,43 +55,22 @@ def answer(step: Step, meaning: Meaning) -> bool:
     elif Act.ASKS_HOURS in meaning.acts:
         step.tell(*_hours(practice, meaning.days.exact if meaning.days else None))
     elif Act.ASKS_SERVICES in meaning.acts:
-        step.tell(line("services", services=Series([service.name for service in practice.services], "and")))
+        names = [service.name for service in practice.services]
+        step.tell(
+            line(
+                "some_services" if names[MOST_SERVICES:] else "services", services=Series(names[:MOST_SERVICES], "and")
+            )
+        )
     else:
         step.tell(line("dont_know"))
         return False
     return True
 
 
-def wish(value: Days | Times) -> object:
-    """A wish as it is said or shown."""
-    if value.exact is not None:
-        return value.exact
-    if isinstance(value, Times):
-        return _span_of_day(value)
-    if len(value.weekdays) < 7:
-        return Series([Weekday(number) for number in sorted(value.weekdays)])
-    return _bounds("days", value.first, value.last, value.first > date.min, value.last < date.max)
-
-
-def _span_of_day(times: Times) -> Line:
-    if times.latest <= NOON and times.earliest <= time(8):
-        return line("mornings")
-    if times.earliest == NOON:
-        return line("afternoons")
-    # "Before four" ends a moment before it.
-    until = time(times.latest.hour + 1) if times.latest.minute == 59 and times.latest.hour < 23 else times.latest
-    return _bounds("times", times.earliest, until, times.earliest > time.min, times.latest < time(23))
-
-
-def _bounds(kind: str, first: object, last: object, opens: bool, closes: bool) -> Line:
-    which = {(True, True): "between", (True, False): "from", (False, True): "until"}.get((opens, closes), "any")
-    return line(f"{kind}_{which}", first=first, last=last)
-
-
 def _recalled(visit: Visit, detail: Detail) -> Line:
     value = getattr(visit.ledger, FACT_OF[detail])
     if detail is Detail.CODE:
-        value = visit.opened and visit.opened.code
+        value = visit.code_shown.code if visit.code_shown else visit.opened and visit.opened.code
     if not value:
         return line("not_told")
     if detail in (Detail.CODE, Detail.PHONE):
@@ -99,7 +79,7 @@ def _recalled(visit: Visit, detail: Detail) -> Line:
         value = One(value)
     elif detail is Detail.REMINDER:
         value = Series(value, "and")
-    return line(f"recall_{detail}", value=wish(value) if isinstance(value, Days | Times) else value)
+    return line(f"recall_{detail}", value=spoken(value) if isinstance(value, Days | Times) else value)
 
 
 def _hours(practice: Practice, day: date | None) -> list[Line]:

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 
 from frontdesk.core.meaning import Act, Detail, Meaning, Option, Task
 from frontdesk.core.names import same_person
-from frontdesk.core.visit.state import Party, Visit
+from frontdesk.core.visit.state import Job, Visit
 from frontdesk.core.visit.step import SLOT_FACTS, Step
 from frontdesk.core.wishes import Days, Times
 
@@ -21,7 +21,8 @@ FACT_OF = {
     Detail.REMINDER: "reminders",
 }
 GIVEN = (*SLOT_FACTS, "name", "phone", "code", "preference")
-STEERING = {Act.PICK, Act.LATER, Act.EARLIER, Act.ANOTHER, Act.IN_A_ROW, Act.FOR_SOMEONE_ELSE}
+PARTY = frozenset({Act.ANOTHER, Act.IN_A_ROW, Act.FOR_SOMEONE_ELSE})
+STEERING = {Act.PICK, Act.LATER, Act.EARLIER, *PARTY}
 NOTICEABLY = timedelta(minutes=30)
 ANY_DATE = date(2000, 1, 2)  # for arithmetic on times of day
 
@@ -30,6 +31,11 @@ def has_details(meaning: Meaning) -> bool:
     return any(getattr(meaning, kind) is not None for kind in GIVEN) or bool(
         meaning.task or meaning.wrong or meaning.day_readings or meaning.reminder or meaning.acts & STEERING
     )
+
+
+def standing(visit: Visit) -> object:
+    """All that details can change."""
+    return replace(visit.ledger, turns={}), visit.job, visit.queue
 
 
 def choosing(meaning: Meaning, options: tuple[Option, ...]) -> Meaning:
@@ -42,34 +48,31 @@ def choosing(meaning: Meaning, options: tuple[Option, ...]) -> Meaning:
 
 def take(step: Step, meaning: Meaning) -> None:
     visit = step.visit
+    if Act.ANOTHER in meaning.acts and visit.task is Task.BOOK and (visit.offer or visit.ledger.days):
+        _queue(step, replace(meaning, acts=meaning.acts & STEERING, task=Task.BOOK))
+        return
     task = _task_meant(visit, meaning)
     if task and task is not visit.task:
         _begin(step, task, meaning)
-    _widen_party(step, meaning)
+    if meaning.count and task is Task.BOOK:
+        visit.queue = ()
+        _queue(step, Meaning(meaning.acts & PARTY | {Act.ANOTHER}, Task.BOOK), meaning.count - 1)
+    if Act.FOR_SOMEONE_ELSE in meaning.acts and not visit.job.for_other:
+        step.forget("name", "phone")  # those that the desk has are the speaker's
+        visit.job = replace(visit.job, for_other=True)
     _steer(step, meaning)
     if meaning.wrong:
         step.forget(FACT_OF[meaning.wrong])
-        visit.choosy |= meaning.wrong is Detail.PRACTITIONER
     step.note(**{kind: getattr(meaning, kind) for kind in GIVEN})
     visit.ledger = visit.ledger.reminded(visit.turns, meaning.reminder)
-    if meaning.days or meaning.day_readings:
-        visit.readings = meaning.day_readings
     if visit.opened and not same_person(visit.ledger.name or "", visit.opened.name):
         visit.opened = None
     visit.offer, visit.entry, visit.page = None, "", 0
 
 
-def begin_next(step: Step) -> None:
-    """Go on to the next of several bookings."""
-    visit = step.visit
-    party, last = visit.party, visit.made[-1]
-    _begin(step, Task.BOOK, Meaning())
-    visit.party = replace(party, more=party.more - 1)
-    step.note(service=last.slot.service)
-    if party.others:
-        step.forget("name")
-    if party.in_a_row:
-        _follow(step, last.end)
+def _queue(step: Step, request: Meaning, times: int = 1) -> None:
+    room = step.world.practice.bookings_per_visit  # one past the limit is enough to meet it
+    step.visit.queue = (*step.visit.queue, *[request] * min(times, room))[:room]
 
 
 def _task_meant(visit: Visit, meaning: Meaning) -> Task | None:
@@ -78,7 +81,7 @@ def _task_meant(visit: Visit, meaning: Meaning) -> Task | None:
         return visit.task  # "move it to three" while booking, or "book me in on Friday" while moving
     if task := meaning.task or visit.task:
         return task
-    if meaning.service or meaning.acts & {Act.ANOTHER, Act.IN_A_ROW}:
+    if meaning.service or meaning.acts & PARTY:
         return Task.BOOK
     if names_a_slot and meaning.wrong in (None, Detail.DATE, Detail.TIME):
         return Task.MOVE if visit.opened else Task.BOOK
@@ -91,58 +94,48 @@ def _begin(step: Step, task: Task, meaning: Meaning) -> None:
     amends = task is Task.MOVE and visit.done and (meaning.days or meaning.times or meaning.wrong or _shifts(meaning))
     if (visit.task or visit.done) and not amends:
         step.forget(*SLOT_FACTS)
+    if visit.done and (task is Task.CHECK_IN or (task is Task.BOOK and visit.job.for_other)):
+        step.forget_person()
     opened = visit.opened
     about_another = task is not Task.MOVE and opened and meaning.days and opened.slot.start.date() not in meaning.days
     if task in (Task.BOOK, Task.CHECK_IN) or about_another:
         visit.opened = None
-    visit.task, visit.done, visit.party, visit.picking, visit.readings = task, None, Party(), None, ()
-    if task is Task.BOOK and visit.made and Act.IN_A_ROW in meaning.acts:
-        _follow(step, visit.made[-1].end)
-
-
-def _widen_party(step: Step, meaning: Meaning) -> None:
-    visit, acts = step.visit, meaning.acts
-    party = visit.party
-    queued = Act.ANOTHER in acts and visit.offer is not None
-    if Act.FOR_SOMEONE_ELSE in acts and not (queued or party.others):
-        step.forget("name")  # the one that the desk has is the speaker's
-    visit.party = Party(
-        more=meaning.count - 1 if meaning.count else party.more + queued,
-        others=party.others or Act.FOR_SOMEONE_ELSE in acts,
-        in_a_row=party.in_a_row or Act.IN_A_ROW in acts,
-    )
+    visit.job, visit.done = Job(task), None
+    if task is Task.BOOK and visit.made:
+        last = visit.made[-1]
+        step.forget("reminders")  # they went with the last booking
+        step.note(service=last.slot.service if meaning.acts & PARTY else None)
+        if Act.IN_A_ROW in meaning.acts:
+            step.note(days=Days(last.end.date(), last.end.date()), times=Times(earliest=last.end.time()))
+            visit.job = replace(visit.job, picking="first")
 
 
 def _steer(step: Step, meaning: Meaning) -> None:
-    """Follow "you pick", "later" and "earlier"."""
-    visit = step.visit
+    """Follow "you pick", "later" and "earlier", and the wish to choose again."""
+    visit, job = step.visit, step.visit.job
     options = visit.question.options if visit.question else ()
+    if meaning.days or meaning.day_readings or meaning.wrong or Act.PICK in meaning.acts:
+        job = replace(job, readings=meaning.day_readings)
     if meaning.wrong or meaning.option is not None:
-        visit.picking = None
+        job = replace(job, picking=None, choosy=job.choosy or meaning.wrong is Detail.PRACTITIONER)
     if Act.PICK in meaning.acts:
-        visit.picking = "first"
+        job = replace(job, picking="first")
         if visit.question and (refused := visit.question.refused):
             step.forget("days" if refused.time is None else "times")
-    chosen = visit.ledger.times.exact if visit.ledger.times else None
+    day, chosen = visit.slot_in_mind
     starts = [option.time for option in options if option.time] or ([chosen] if chosen else [])
     if _shifts(meaning) and starts:
-        later = Act.LATER in meaning.acts
-        times = (
-            Times(earliest=_shifted(max(starts), NOTICEABLY))
-            if later
-            else Times(latest=_shifted(min(starts), -NOTICEABLY))
-        )
-        step.note(times=times, days=Days(options[-1].day, options[-1].day) if options else None)
-        visit.picking = "first" if later else "last"
+        day = options[-1].day if options else day
+        if Act.LATER in meaning.acts:
+            job, times = replace(job, picking="first"), Times(earliest=_shifted(max(starts), NOTICEABLY))
+        else:
+            job, times = replace(job, picking="last"), Times(latest=_shifted(min(starts), -NOTICEABLY))
+        step.note(times=times, days=Days(day, day) if day else None)
+    visit.job = job
 
 
 def _shifts(meaning: Meaning) -> bool:
     return bool(meaning.acts & {Act.LATER, Act.EARLIER}) and not (meaning.days or meaning.times)
-
-
-def _follow(step: Step, end: datetime) -> None:
-    step.note(days=Days(end.date(), end.date()), times=Times(earliest=end.time()))
-    step.visit.picking = "first"
 
 
 def _shifted(start: time, by: timedelta) -> time:

@@ -1,5 +1,6 @@
 """Which booking is the visitor's own. Until that is shown, nothing is said that depends on what the diary holds."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from frontdesk.core.bookings import Booking, Reason, Status
@@ -19,7 +20,7 @@ LATE_UP_TO = timedelta(hours=2)
 def name(step: Step) -> str | None:
     visit = step.visit
     if not visit.ledger.name:
-        whose = "patient" if visit.party.others else "name" if visit.task in (Task.BOOK, Task.CHECK_IN) else "booked"
+        whose = "patient" if visit.job.for_other else "name" if visit.task in (Task.BOOK, Task.CHECK_IN) else "booked"
         step.ask(Asking.NAME, line(f"ask_{whose}"))
     return visit.ledger.name
 
@@ -40,12 +41,13 @@ def by_code(step: Step) -> Booking | None:
         if matches and max(wrong, world.diary.wrong_codes(matches[0].name)) < MOST_WRONG_CODES:
             visit.opened = matches[0]
             return visit.opened
+        if visit.wrong_codes < MOST_WRONG_CODES:  # past that, no code is really tried
+            step.effects.append(CountWrongCode(given))
         visit.wrong_codes += 1
-        step.effects.append(CountWrongCode(given))
         if wrong + 1 >= MOST_WRONG_CODES:
             staff.hand_over(step, Reason.LOCKED)
             return None
-        step.tell(line("wrong_code"))
+        step.tell(line("wrong_code", name=given))
     elif code:
         step.tell(line("short_code"))
     step.ask(Asking.CODE, line("ask_code"), on_no=just(Act.NO_CODE))
@@ -66,13 +68,27 @@ def due_now(step: Step) -> Booking | None:
             return None
         theirs = [booking for booking in theirs if booking.slot.start.time() == start]
     if len(theirs) != 1:
-        staff.hand_over(step, Reason.NOT_FOUND)
-        step.forget("name")  # it may have been misheard
+        _not_found(step, given)
     elif theirs[0].status is Status.ARRIVED:
         step.tell(line("already_arrived"))
         step.drop_task()
+        step.forget_person()
     elif now - theirs[0].slot.start > timedelta(minutes=practice.check_in_late_minutes):
         staff.hand_over(step, Reason.LATE)
     else:
         return theirs[0]
     return None
+
+
+def _not_found(step: Step, given: str) -> None:
+    """The name may have been misheard, or only half given, so the visitor gets one more go at it."""
+    visit = step.visit
+    if visit.job.name_doubted:
+        staff.hand_over(step, Reason.NOT_FOUND)
+    elif " " in given:
+        staff.call(step, Reason.NOT_FOUND)
+        step.ask(Asking.NAME, line("ask_name_again", name=given), passing=True)
+    else:
+        step.ask(Asking.NAME, line("ask_name"))
+    visit.job = replace(visit.job, name_doubted=True)
+    step.forget("name", "times")

@@ -59,7 +59,10 @@ def _dispatch(step: Step, event: VisitEvent) -> None:
 
 def _take_turn(step: Step, turn: Turn) -> None:
     if writing := step.visit.writing:
-        step.visit.writing = replace(writing, then=turn, interrupted=True)
+        if reason := staff.reason_in(turn.meaning):
+            staff.call(step, reason)
+        elif writing.then is None or not turn.meaning.acts & responses.COURTESIES:
+            step.visit.writing = replace(writing, then=turn)
         return
     if not presence.admit(step, turn):
         return
@@ -71,9 +74,9 @@ def _take_turn(step: Step, turn: Turn) -> None:
     step.audit("turn", asking=visit.asking, by=turn.by, task=meaning.task, acts=acts, gave=gave)
     if Act.YES in meaning.acts and _weigh_yes(step, turn):
         return
-    if untold := visit.untold:
-        step.tell(untold)
-    responses.respond(step, turn, cut_in=untold is not None)
+    if visit.untold:
+        step.tell(visit.untold)
+    responses.respond(step, turn)
 
 
 def _weigh_yes(step: Step, yes: Turn) -> bool:
@@ -105,6 +108,6 @@ def _settle(step: Step, settled: Settled) -> None:
     visit.writing = None
     offers.report(step, writing.offer, settled.outcome)
     if writing.then:
-        responses.respond(step, writing.then, cut_in=writing.interrupted)
+        responses.respond(step, writing.then)
     if visit.question is None and step.visit.id:
         prompts.carry_on(step)

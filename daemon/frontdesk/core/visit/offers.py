@@ -8,7 +8,7 @@ from frontdesk.core.meaning import Act, Asking, Meaning
 from frontdesk.core.names import initials
 from frontdesk.core.phrases import line
 from frontdesk.core.visit import staff, tasks
-from frontdesk.core.visit.state import Done, Heard, Offer, Turn, Writing
+from frontdesk.core.visit.state import Done, Heard, Job, Offer, Turn, Writing
 from frontdesk.core.visit.step import Step
 
 INTO_QUESTION = 0.6  # seconds after the sentence before it, by which the question is under way
@@ -20,7 +20,7 @@ def make(step: Step, write: Write) -> None:
     # Checking in repeats the name as the visitor gave it, so that a near match shows nobody else's.
     name = visit.ledger.name if isinstance(write, Book | Arrive) else write.booking.name
     assert name
-    values = tasks.read_back(write, name)
+    values = tasks.read_back(write, name, step.today)
     visit.offer = Offer(step.new_key(), visit.task, write, name, values, unheard=values)
     ask(step, visit.offer)
 
@@ -72,8 +72,8 @@ def report(step: Step, offer: Offer, outcome: Booking | Refusal | None) -> None:
 
 def _report_written(step: Step, offer: Offer, booking: Booking) -> None:
     visit, write = step.visit, offer.write
-    result = tasks.describe(f"done_{offer.task}", booking.slot)
-    visit.task, visit.done, visit.untold = None, Done(offer), result
+    result = tasks.describe(f"done_{offer.task}", booking.slot, step.today)
+    visit.job, visit.done, visit.untold = Job(for_other=visit.job.for_other), Done(offer), result
     visit.opened = None if isinstance(write, Cancel | Arrive) else booking
     others = tuple(made for made in visit.made if made.id != booking.id)
     ours = isinstance(write, Book) or others != visit.made
@@ -82,6 +82,7 @@ def _report_written(step: Step, offer: Offer, booking: Booking) -> None:
     if isinstance(write, Book):
         step.tell(line("code_on_screen"))
     elif isinstance(write, Arrive):
+        step.forget_person()  # the next in the queue may step up at once
         where = step.world.practice.waiting_text
         step.tell(line("verbatim", text=where) if where else line("take_a_seat"))
         if delay := step.world.diary.notices().delay_minutes:
@@ -93,7 +94,9 @@ def _evidence(step: Step, offer: Offer, yes: Turn) -> dict[str, object]:
     phrases = step.world.phrases[step.visit.language]
     return {
         "visit": step.visit.id,
-        "read_back": " ".join(map(phrases.render, tasks.read_back(masked, initials(offer.name).rstrip(".")))),
+        "read_back": " ".join(
+            map(phrases.render, tasks.read_back(masked, initials(offer.name).rstrip("."), step.today))
+        ),
         "phrases": len(offer.values),
         "phrases_heard": len(offer.values) - len(offer.unheard),
         "answer": "yes",

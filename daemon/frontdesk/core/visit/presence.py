@@ -1,7 +1,7 @@
 """How a visit begins and ends."""
 
 from frontdesk.core.effects import Forget
-from frontdesk.core.meaning import Act, Meaning
+from frontdesk.core.meaning import Act, Asking, Meaning
 from frontdesk.core.phrases import line
 from frontdesk.core.practice import Patience
 from frontdesk.core.visit import staff
@@ -10,6 +10,7 @@ from frontdesk.core.visit.state import Phase, Staff, Touch, Turn, Visit, just
 from frontdesk.core.visit.step import Step
 
 WARY_SECONDS = 300
+TRUST_SECONDS = 12  # of silence after a task, for which the next speaker is taken to be the same person
 ADDRESSING = {Act.GREETING, Act.ASKS_HOURS, Act.ASKS_SERVICES, *staff.REASONS}
 IDLE_REMARKS = {Act.YES, Act.NO, Act.THANKS, Act.GOODBYE, Act.BACKCHANNEL, Act.GIVE_UP, Act.WAIT}
 
@@ -26,18 +27,29 @@ def admit(step: Step, turn: Turn) -> bool:
     addressed = addresses_desk(meaning) or isinstance(turn.source, Touch)
     if step.visit.parted and not addressed:
         return False
-    greeted_anew = step.visit.phase is Phase.DONE and Act.GREETING in meaning.acts and not step.visit.calling_staff
-    if step.visit.parted or greeted_anew:
-        end(step, "next visitor")  # who must not inherit a name or an open booking
+    if _is_somebody_new(step.visit, meaning):  # who must not inherit a name or an open booking
+        if step.visit.calling_staff:
+            step.drop_task()
+            step.forget_person()
+            step.visit.made = ()
+        else:
+            end(step, "next visitor")
     if step.visit.id is None:
-        unprompted = world.seconds >= step.visit.wary_until and not meaning.acts & IDLE_REMARKS
-        urgent = Act.EMERGENCY in meaning.acts
-        if not urgent and (not (addressed or unprompted) or world.diary.notices().paused):
-            if world.seconds < step.visit.wary_until:  # the talk goes on, and so does the wariness
+        wary, barred = world.seconds < step.visit.wary_until, world.diary.notices().paused
+        heeded = staff.reason_in(meaning) if barred else addressed or not (wary or meaning.acts & IDLE_REMARKS)
+        if not heeded:
+            if wary:  # the talk goes on, and so does the wariness
                 step.visit.wary_until = world.seconds + WARY_SECONDS
             return False
         begin(step, engaged=addressed)
+        step.visit.barred = barred
     return True
+
+
+def _is_somebody_new(visit: Visit, meaning: Meaning) -> bool:
+    greets = Act.GREETING in meaning.acts
+    has_own_errand = meaning.task is not None and (greets or meaning.task is not visit.task)
+    return visit.parted or (visit.phase is Phase.DONE and greets) or (visit.nudged and has_own_errand)
 
 
 def begin(step: Step, engaged: bool = True) -> None:
@@ -95,8 +107,11 @@ def watch(step: Step) -> None:
     left = seconds_left(visit, world.patience, world.seconds)
     if left is None:
         return
+    quiet = world.seconds - visit.active_at
+    if visit.phase is Phase.DONE and visit.question and visit.question.asking is Asking.OPEN and quiet >= TRUST_SECONDS:
+        step.forget_person()
     if left <= 0:
         end(step, "silence")
-    elif not visit.nudged and world.seconds - visit.active_at >= world.patience.nudge_seconds:
-        visit.nudged = True
+    elif not visit.nudged and quiet >= world.patience.nudge_seconds:
+        visit.nudged, visit.opened = True, None  # whoever answers may be somebody else
         step.interject("still_there", on_yes=just(Act.PRESENT))

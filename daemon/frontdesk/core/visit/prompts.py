@@ -15,11 +15,15 @@ def carry_on(step: Step) -> None:
     """Ask for the next thing that the task needs, or read it back."""
     visit = step.visit
     visit.question = visit.offer = None
-    if staff.take_message(step):
+    if staff.follow_up(step):
         return
-    if visit.task is None and visit.party.more and visit.made:
-        details.begin_next(step)
+    if visit.task is None and visit.queue:
+        request, visit.queue = visit.queue[0], visit.queue[1:]
+        details.take(step, request)
         step.say(line("next_booking"))
+    if visit.task and visit.barred:
+        step.tell(line("paused"))
+        step.drop_task()
     if visit.task and (write := tasks.TASKS[visit.task].plan(step)):
         offers.make(step, write)
     elif visit.question is None:
@@ -52,18 +56,24 @@ def repeat(step: Step) -> None:
 
 
 def miss(step: Step, apology: str = "not_caught", offer_touch: bool = False) -> None:
+    if gives_up(step):
+        return
+    if step.visit.uses:
+        step.say(line(apology))
+    if offer_touch or step.visit.misses == MISSES_BEFORE_TOUCH:
+        step.say(line("use_touch"))
+    ask_again(step)
+
+
+def gives_up(step: Step, reply_owed: bool = False) -> bool:
+    """Count a turn that got nowhere. Whether the desk has stopped asking, and has called staff or fallen silent."""
     visit = step.visit
     visit.misses += 1
     # Where nothing is under way, it is more likely talk in the lobby than a visitor who is stuck.
     stuck = visit.engaged and visit.phase is not Phase.DONE
-    if visit.misses > (MISSES_BEFORE_STAFF if stuck else MISSES_BEFORE_TOUCH) and not step.lines:
-        return
+    if visit.misses > (MISSES_BEFORE_STAFF if stuck else MISSES_BEFORE_TOUCH) and not (reply_owed or step.lines):
+        return True
     visit.nudged, visit.active_at = False, step.world.seconds
-    if visit.misses == MISSES_BEFORE_STAFF and stuck and not visit.calling_staff:
+    if calls := visit.misses == MISSES_BEFORE_STAFF and stuck and not visit.calling_staff:
         staff.call(step, Reason.MISUNDERSTOOD)
-        return
-    if visit.uses:
-        step.say(line(apology))
-    if offer_touch or visit.misses == MISSES_BEFORE_TOUCH:
-        step.say(line("use_touch"))
-    ask_again(step)
+    return calls

@@ -1,62 +1,53 @@
 """The desk's response to any turn other than a consenting yes."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from frontdesk.core.bookings import Reason
-from frontdesk.core.meaning import Act, Asking, Detail, Meaning, Task
+from frontdesk.core.meaning import Act, Asking, Meaning, Task
 from frontdesk.core.phrases import line
-from frontdesk.core.visit import asides, details, presence, prompts, staff, tasks
+from frontdesk.core.visit import asides, details, presence, prompts, regrets, staff
 from frontdesk.core.visit.state import Phase, Question, Turn, Visit, just
 from frontdesk.core.visit.step import Step
 
-OBJECTING = {Act.NO, Act.WAIT, Act.DOUBT, Act.GIVE_UP}
 COURTESIES = {Act.GREETING, Act.PRESENT, Act.THANKS}
 CARRY_ON = just(Act.PRESENT)
+UNKNOWN_QUESTIONS = 2  # in a row; more are likely to be talk in the lobby
 
 
-def respond(step: Step, turn: Turn, cut_in: bool) -> None:
-    """`cut_in`: the visitor spoke between a yes and the end of its result."""
+@dataclass(frozen=True)
+class Said:
+    turn: Turn
+    meaning: Meaning  # as an answer to the open question
+    informed: bool  # it gave details, which have been taken in
+    changed: bool  # and they were news
+
+
+def respond(step: Step, turn: Turn) -> None:
     visit = step.visit
-    if visit.done and visit.done.written and _regrets(turn.meaning, cut_in):
-        step.interject("offer_undo", on_yes=tasks.undoing(visit.done.written.write), on_no=CARRY_ON)
+    if regrets.offer_undo(step, turn):
         return
     meaning = _as_answer(step, visit.question, turn) if visit.question else turn.meaning
-    wish = asides.without_topic(meaning)
-    again = asides.adjust_manner(step, meaning)
-    informed = details.has_details(wish) and not _abandons(visit, meaning)
-    if informed:
+    wish, before = asides.without_topic(meaning), details.standing(visit)
+    if informed := details.has_details(wish) and not _abandons(visit, meaning):
         details.take(step, wish)
-    resumes = visit.question is not None and visit.question.passing and meaning != Meaning()
-    if _break_off(step, replace(turn, meaning=meaning), informed):
-        presence.stay(step)
-    elif informed or again or resumes or asides.is_question(meaning) or meaning.acts & COURTESIES:
-        presence.stay(step, engaged=informed or meaning.acts != {Act.ASKS_UNKNOWN})
-        _reply(step, meaning, informed, again)
-    elif meaning.acts != {Act.BACKCHANNEL} or visit.offer or step.lines:
+    said = Said(turn, meaning, informed, changed=details.standing(visit) != before)
+    if not any(response(step, said) for response in RESPONSES):
         prompts.miss(step, _apology(meaning, visit.question))
 
 
-def _regrets(meaning: Meaning, cut_in: bool) -> bool:
-    """Whether the visitor may want the write that was just made undone."""
-    if meaning.task or meaning.days or meaning.times or staff.reason_in(meaning):
-        return False
-    objects = meaning == Meaning() or bool(meaning.acts & OBJECTING)
-    return (cut_in and objects) or Act.GIVE_UP in meaning.acts or meaning.wrong is Detail.NAME
-
-
 def _as_answer(step: Step, question: Question, turn: Turn) -> Meaning:
-    """What the turn means as an answer to the open question."""
     meaning, acts = turn.meaning, turn.meaning.acts
-    if question.asking is Asking.MESSAGE and not acts & {Act.EMERGENCY, Act.REPEAT} and not meaning.language:
-        staff.note_message(step, turn)
+    if question.asking is Asking.MESSAGE and staff.note_message(step, turn):
         return CARRY_ON
     if question.asking is Asking.PRACTITIONER and Act.PICK in acts:
         return replace(meaning, acts=acts - {Act.PICK}, practitioner="")
     if not (details.has_details(meaning) or asides.is_question(meaning) or staff.reason_in(meaning)):
-        if question.on_no and Act.NO in acts and not acts & {Act.GIVE_UP, Act.GOODBYE}:
+        if question.on_no and Act.NO in acts and not acts & {Act.GIVE_UP, Act.GOODBYE, Act.WAIT}:
             meaning = question.on_no
         elif question.on_yes and Act.YES in acts:
             meaning = question.on_yes
+            step.visit.queue += (question.after_yes,) if question.after_yes else ()
         elif question.options and Act.YES in acts and step.visit.misses:
             meaning = Meaning(option=0)  # either will do, it seems; the read-back will tell
     return details.choosing(meaning, question.options)
@@ -68,22 +59,36 @@ def _abandons(visit: Visit, meaning: Meaning) -> bool:
     return unmade or (Act.GIVE_UP in meaning.acts and meaning.task in (None, visit.task) and not meaning.days)
 
 
-def _break_off(step: Step, turn: Turn, informed: bool) -> bool:
-    """Deal with whatever takes the visit off its course. Whether there was any such thing."""
-    visit, meaning = step.visit, turn.meaning
-    refuses = Act.NO in meaning.acts and visit.asking is Asking.CONFIRM
-    if reason := staff.reason_in(meaning):
-        (staff.hand_over if reason is Reason.NO_CODE else staff.call)(step, reason)
-    elif Act.NO_SUCH_DAY in meaning.acts:
-        step.tell(line("no_such_day"))
-        step.forget("days")
-        visit.offer = None
-        step.ask(Asking.DATE, line("ask_other_day"))
-    elif informed:
+def _needs_staff(step: Step, said: Said) -> bool:
+    reason = staff.reason_in(said.meaning)
+    if reason is None or (reason is Reason.NO_CODE and step.visit.task in (Task.BOOK, Task.CHECK_IN)):
         return False
-    elif Act.GOODBYE in meaning.acts:
-        presence.say_goodbye(step, turn)
-    elif _abandons(visit, meaning) or (refuses and visit.task is Task.CANCEL):
+    presence.stay(step)
+    (staff.hand_over if reason is Reason.NO_CODE else staff.call)(step, reason)
+    staff.follow_up(step)
+    return True
+
+
+def _names_no_day(step: Step, said: Said) -> bool:
+    if Act.NO_SUCH_DAY not in said.meaning.acts:
+        return False
+    presence.stay(step)
+    step.tell(line("no_such_day"))
+    step.forget("days")
+    step.visit.offer = None
+    step.ask(Asking.DATE, line("ask_other_day"))
+    return True
+
+
+def _stops(step: Step, said: Said) -> bool:
+    """Goodbye, never mind, no, or wait."""
+    visit, acts = step.visit, said.meaning.acts
+    refuses = Act.NO in acts and visit.asking is Asking.CONFIRM
+    if said.informed:
+        return False
+    if Act.GOODBYE in acts:
+        presence.say_goodbye(step, said.turn)
+    elif _abandons(visit, said.meaning) or (refuses and visit.task is Task.CANCEL):
         step.tell(line("nothing_changed"))
         step.drop_task()
         visit.opened = None
@@ -91,29 +96,85 @@ def _break_off(step: Step, turn: Turn, informed: bool) -> bool:
     elif refuses:
         visit.offer = None
         step.ask(Asking.OPEN, line("ask_change"))
-    elif Act.WAIT in meaning.acts:
+    elif Act.WAIT in acts:
         presence.give_time(step)
         step.interject("take_your_time")
     else:
         return False
+    presence.stay(step)
     return True
 
 
-def _reply(step: Step, meaning: Meaning, informed: bool, again: bool) -> None:
-    rhetorical = informed and Act.ASKS_UNKNOWN in meaning.acts  # "could I come on Tuesday?"
-    if asides.is_question(meaning) and not rhetorical and not asides.answer(step, meaning):
+def _asks(step: Step, said: Said) -> bool:
+    visit = step.visit
+    unknown = Act.ASKS_UNKNOWN in said.meaning.acts
+    if not asides.is_question(said.meaning) or (unknown and said.informed):  # "could I come on Tuesday?"
+        return False
+    if not unknown:
+        presence.stay(step)
+    elif (misses := visit.misses + 1) <= (UNKNOWN_QUESTIONS if visit.engaged else 1):
+        visit.misses, visit.nudged = misses, False
+    else:
+        return False
+    if not asides.answer(step, said.meaning):
         step.interject("offer_person", on_yes=just(Act.PERSON), on_no=CARRY_ON)
-    elif informed:
-        if step.visit.uses and (meaning.reminder or meaning.preference):
-            step.say(line("reminder_noted" if meaning.reminder else "preference_noted"))
-        prompts.carry_on(step)
-    elif again and not step.lines:
-        prompts.repeat(step)
-    elif meaning.acts == {Act.THANKS} and step.visit.phase is Phase.DONE:
+    else:
+        (prompts.carry_on if said.informed else prompts.ask_again)(step)
+    return True
+
+
+def _informs(step: Step, said: Said) -> bool:
+    visit, meaning = step.visit, said.meaning
+    if not said.informed:
+        return False
+    asides.adjust_manner(step, meaning)
+    if said.changed:
+        presence.stay(step)
+    elif prompts.gives_up(step, reply_owed=True):
+        return True
+    if meaning.reminder:
+        step.say(line("reminder_too_late" if visit.made and visit.task is not Task.BOOK else "reminder_noted"))
+    elif meaning.preference and visit.uses:
+        step.say(line("preference_noted"))
+    prompts.carry_on(step)
+    return True
+
+
+def _wants_it_again(step: Step, said: Said) -> bool:
+    if not asides.adjust_manner(step, said.meaning):
+        return False
+    presence.stay(step)
+    (prompts.ask_again if step.lines else prompts.repeat)(step)
+    return True
+
+
+def _is_there(step: Step, said: Said) -> bool:
+    """A courtesy, or anything at all that picks the visit up after an interjection."""
+    visit, acts = step.visit, said.meaning.acts
+    if acts == {Act.BACKCHANNEL} and not (visit.offer or step.lines):
+        return True  # "um" needs no reply
+    resumes = visit.question is not None and visit.question.passing and bool(acts - {Act.ASKS_UNKNOWN})
+    if not (resumes or acts & COURTESIES):
+        return False
+    presence.stay(step)
+    if acts == {Act.THANKS} and visit.phase is Phase.DONE and not visit.queue:
         step.say(line("welcome"))
         step.interject(on_no=just(Act.GOODBYE))
     else:
         prompts.ask_again(step)
+    return True
+
+
+# The first that takes the turn answers it.
+RESPONSES: tuple[Callable[[Step, Said], bool], ...] = (
+    _needs_staff,
+    _names_no_day,
+    _stops,
+    _asks,
+    _informs,
+    _wants_it_again,
+    _is_there,
+)
 
 
 def _apology(meaning: Meaning, question: Question | None) -> str:

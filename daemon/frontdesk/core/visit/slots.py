@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from itertools import islice
 
 from frontdesk.core.availability import Availability
-from frontdesk.core.bookings import Reason, Slot
+from frontdesk.core.bookings import Reason, Refusal, Slot
 from frontdesk.core.meaning import Asking, Detail, Meaning, Option, Task
 from frontdesk.core.phrases import Dated, Series, Weekday, line
 from frontdesk.core.visit import staff
@@ -45,14 +45,14 @@ def search(visit: Visit, world: World) -> Search | None:
 def day_is_possible(step: Step) -> bool:
     """Speak up about a day that cannot be, before the visitor is asked for anything else."""
     visit, world = step.visit, step.world
-    if readings := visit.readings:
+    if readings := visit.job.readings:
         step.tell(line("date_falls_on", day=Dated(readings[-1], "date"), weekday=Weekday(readings[-1].weekday())))
         step.ask(Asking.CHOICE, line("ask_reading", days=Series(readings)), options=tuple(map(Option, readings)))
         return False
     day = visit.ledger.days and visit.ledger.days.exact
     if day and not visit.ledger.service:
         refusal = Availability(world.practice, world.diary, world.now).day_refusal(None, day)
-        if refusal:
+        if refusal and refusal is not Refusal.STAFF_ONLY:
             step.say(line(f"day_{refusal}", day=day))
             step.forget("days")
             step.ask(Asking.DATE, line("ask_other_day"), refused=Option(day))
@@ -81,8 +81,8 @@ def find(step: Step) -> Slot | None:
     elif not (free := _suitable(step, among, days, times)):
         step.say(line("nothing_then"))
         _offer_instead(step, among, days, times)
-    elif visit.picking:
-        _offer(step, list(among.free(days, times))[-1:] if day and visit.picking == "last" else free[:1])
+    elif visit.job.picking:
+        _offer(step, list(among.free(days, times))[-1:] if day and visit.job.picking == "last" else free[:1])
     elif day:
         _ask_time(step, day, free if visit.ledger.times or visit.ledger.preference else [])
     else:

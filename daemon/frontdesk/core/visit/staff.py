@@ -8,6 +8,7 @@ from frontdesk.core.meaning import Act, Asking, Meaning
 from frontdesk.core.phrases import Digits, Line, line
 from frontdesk.core.visit.state import Help, Staff, Turn
 from frontdesk.core.visit.step import Step
+from frontdesk.core.wording import spoken
 
 # The most urgent first.
 REASONS = {
@@ -18,7 +19,10 @@ REASONS = {
     Act.PAYMENT: Reason.PAYMENT,
     Act.PERSON: Reason.PERSON,
 }
+URGENT = (Reason.PAIN, Reason.EMERGENCY)
 LONGEST_MESSAGE = 500
+BRIEF_WORDS = 4
+ABOUT_THE_DESK = {Act.REPEAT, Act.SLOWER, Act.LOUDER, Act.WAIT, Act.GOODBYE, Act.PERSON, Act.BACKCHANNEL}
 
 
 def reason_in(meaning: Meaning) -> Reason | None:
@@ -27,15 +31,16 @@ def reason_in(meaning: Meaning) -> Reason | None:
 
 def call(step: Step, reason: Reason) -> None:
     """Tell staff and the visitor. The task keeps its details, in case the visitor would rather carry on."""
-    visit = step.visit
-    waiting = visit.help if visit.calling_staff else None
-    if waiting and _urgency(waiting.call.reason) > _urgency(reason):
-        record = waiting.call
+    visit, ledger = step.visit, step.visit.ledger
+    record = Call("", reason, ledger.name, visit.task, _wished(step), ledger.phone or None)
+    waiting = visit.help.call if visit.help and visit.calling_staff else None
+    if waiting and replace(record, key=waiting.key) == waiting:
+        record = waiting  # asking again for the same thing does not ring anew
     else:
-        # A new reason rings anew; asking again for the same one does not.
-        key = waiting.call.key if waiting and waiting.call.reason is reason else step.new_key()
-        record = Call(key, reason, visit.ledger.name, visit.task, phone=visit.ledger.phone or None)
+        record = replace(record, key=step.new_key())
         step.effects.append(CallStaff(record))
+    if waiting and _urgency(waiting.reason) > _urgency(reason):
+        record = waiting  # the answer to that is the one to wait for
     visit.help, visit.offer = Help(record, step.world.seconds), None
     step.tell(_explanation(step, reason), line("calling_staff"))
     step.interject()
@@ -64,19 +69,30 @@ def watch(step: Step) -> None:
         elif visit.task is None or (visit.question and visit.question.passing):
             visit.help = replace(visit.help, staff=Staff.ABSENT)
             step.tell(line("staff_absent"))
-            take_message(step)
+            follow_up(step)
 
 
-def take_message(step: Step) -> bool:
-    """Whether the desk has had to ask for the message or the number."""
+def follow_up(step: Step) -> bool:
+    """Ask for what the open call still needs: a name to look up, a message, a number. Whether it needs anything."""
     visit, ledger = step.visit, step.visit.ledger
-    if visit.help is None or visit.help.staff is not Staff.ABSENT:
+    if visit.help is None or not visit.calling_staff:
         return False
-    record = replace(visit.help.call, name=ledger.name, message=ledger.message or None, phone=ledger.phone or None)
-    if record != visit.help.call:  # piece by piece, in case they walk away
+    known = visit.help.call
+    lacks_name = known.reason is Reason.NO_CODE and known.name is None
+    if not (lacks_name or visit.help.staff is Staff.ABSENT):
+        return False
+    message, phone = ledger.message or known.message, ledger.phone or known.phone
+    record = replace(known, name=known.name or ledger.name, message=message, phone=phone)
+    if record != known:  # piece by piece, in case they walk away
         visit.help = replace(visit.help, call=record)
         step.effects.append(CallStaff(record))
-    if ledger.message is None:
+    if visit.help.staff is not Staff.ABSENT:
+        if record.name:
+            step.tell(line("passed_on"))
+            step.interject()
+        else:
+            step.ask(Asking.NAME, line("ask_booked"), passing=True)
+    elif ledger.message is None:
         step.ask(Asking.MESSAGE, line("ask_message"))
     elif ledger.phone is None:
         step.ask(Asking.PHONE, line("ask_call_back"), on_no=Meaning(phone=""))
@@ -88,10 +104,24 @@ def take_message(step: Step) -> bool:
     return True
 
 
-def note_message(step: Step, turn: Turn) -> None:
-    declined = turn.meaning.acts & {Act.NO, Act.GIVE_UP, Act.GOODBYE} and len(turn.text.split()) <= 3
-    step.note(message="" if declined else turn.text[:LONGEST_MESSAGE], phone=turn.meaning.phone)
+def note_message(step: Step, turn: Turn) -> bool:
+    """Whether the turn is the message, or declines to leave one. A button, "one moment" or an emergency is neither."""
+    meaning, brief = turn.meaning, len(turn.text.split()) <= BRIEF_WORDS
+    assert step.visit.help
+    declined = brief and meaning.acts & {Act.NO, Act.GIVE_UP}
+    more_urgent = _urgency(reason_in(meaning)) > _urgency(step.visit.help.call.reason)
+    if not declined and (more_urgent or (brief and (meaning.acts & ABOUT_THE_DESK or meaning.language))):
+        return False
+    step.note(message="" if declined else turn.text[:LONGEST_MESSAGE], phone=meaning.phone)
     step.interject()
+    return True
+
+
+def _wished(step: Step) -> str | None:
+    """The day and time that the visitor had asked for, in the staff's language."""
+    phrases, ledger = step.world.phrases[step.world.practice.languages[0]], step.visit.ledger
+    wishes = [phrases.word(spoken(wish)) for wish in (ledger.days, ledger.times) if wish]
+    return phrases("staff_wished", wish=", ".join(wishes)) if wishes and step.visit.task else None
 
 
 def _answered(diary: DiaryView, record: Call) -> bool:
@@ -101,8 +131,8 @@ def _answered(diary: DiaryView, record: Call) -> bool:
         return False
 
 
-def _urgency(reason: Reason) -> int:
-    return {Reason.EMERGENCY: 2, Reason.PAIN: 1}.get(reason, 0)
+def _urgency(reason: Reason | None) -> int:
+    return URGENT.index(reason) + 1 if reason in URGENT else 0
 
 
 def _explanation(step: Step, reason: Reason) -> Line:

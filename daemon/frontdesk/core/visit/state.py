@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, time
 from enum import StrEnum
 from math import inf
 from typing import Literal
@@ -66,6 +66,7 @@ class Question:
     refused: Option | None = None  # what the options are offered in place of
     on_yes: Meaning | None = None  # what a plain yes or no means here
     on_no: Meaning | None = None
+    after_yes: Meaning | None = None  # a request to take up once that of `on_yes` is done
     offer: str | None = None  # the version of the offer that it asks consent to
     put_at: float = inf  # from when the visitor could hear it being asked
     passing: bool = False  # an interjection: whatever the answer, the desk goes back to the task
@@ -90,7 +91,6 @@ class Offer:
 class Writing:
     offer: Offer
     then: Turn | None = None  # what the visitor said with the yes, or since: it is answered after the result
-    interrupted: bool = False
 
 
 @dataclass(frozen=True)
@@ -115,12 +115,15 @@ class Help:
 
 
 @dataclass(frozen=True)
-class Party:
-    """Who a run of bookings is for."""
+class Job:
+    """The task, and how the visitor wants it gone about. A new task replaces it whole."""
 
-    more: int = 0  # bookings wanted after this one
-    others: bool = False  # the patient is not the speaker
-    in_a_row: bool = False
+    task: Task | None = None
+    for_other: bool = False  # the patient is not the speaker
+    picking: Literal["first", "last"] | None = None  # of the slots that suit, where that is left to the desk
+    choosy: bool = False  # the visitor wants to choose the practitioner
+    readings: tuple[date, ...] = ()  # of a day that could be either
+    name_doubted: bool = False  # the name has been asked for a second time
 
 
 @dataclass
@@ -136,14 +139,12 @@ class Visit:
     misses: int = 0  # turns in a row that got nowhere
     active_at: float = 0
     nudged: bool = False
+    barred: bool = False  # staff had paused the desk when it began, so it can only call them
     parted: bool = False  # the visitor has said goodbye, and only their code is still shown
 
-    task: Task | None = None
     ledger: Ledger = field(default_factory=Ledger)
-    party: Party = field(default_factory=Party)
-    picking: Literal["first", "last"] | None = None  # of the slots that suit, where that is left to the desk
-    choosy: bool = False  # the visitor wants to choose the practitioner
-    readings: tuple[date, ...] = ()  # of a day that could be either
+    job: Job = Job()
+    queue: tuple[Meaning, ...] = ()  # requests that wait for this task to be done
     opened: Booking | None = None  # made in this visit, or opened with its code
     wrong_codes: int = 0
 
@@ -171,8 +172,32 @@ class Visit:
         return Phase.DONE if self.done else Phase.COLLECTING
 
     @property
+    def task(self) -> Task | None:
+        return self.job.task
+
+    @property
+    def slot_in_mind(self) -> tuple[date | None, time | None]:
+        """The day and time under discussion: the offer's, those asked for, or else those of a booking being moved."""
+        if self.offer:
+            return self.offer.slot.start.date(), self.offer.slot.start.time()
+        days, times = self.ledger.days, self.ledger.times
+        old = self.opened.slot.start if self.opened and self.task is Task.MOVE else None
+        return (
+            days.exact if days else old.date() if old else None,
+            times.exact if times else old.time() if old else None,
+        )
+
+    @property
     def asking(self) -> Asking | None:
         return self.question.asking if self.question else None
+
+    @property
+    def code_shown(self) -> Booking | None:
+        """The latest booking that was made or moved here, until the visitor turns to something else."""
+        written = self.done.written if self.done else None
+        if written and self.opened:
+            return self.opened
+        return self.made[-1] if self.made and self.done and (not written or isinstance(written.write, Book)) else None
 
     @property
     def calling_staff(self) -> bool:

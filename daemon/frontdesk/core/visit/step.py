@@ -2,13 +2,14 @@
 
 from copy import copy
 from dataclasses import replace
+from datetime import date
 from math import inf
 from typing import Any
 
 from frontdesk.core.effects import Audit, Effect
 from frontdesk.core.meaning import Asking
 from frontdesk.core.phrases import Line, line
-from frontdesk.core.visit.state import Done, Party, Question, Visit
+from frontdesk.core.visit.state import Done, Job, Question, Visit
 from frontdesk.core.world import World
 
 SLOT_FACTS = ("service", "practitioner", "days", "times")
@@ -24,6 +25,10 @@ class Step:
         self.language = visit.language  # of the lines, which may outlast the visit
         self.has_told = False
         self.effects: list[Effect] = []
+
+    @property
+    def today(self) -> date:
+        return self.world.now.date()
 
     @property
     def exact(self) -> bool:
@@ -63,9 +68,13 @@ class Step:
     def forget(self, *kinds: str) -> None:
         self.visit.ledger = self.visit.ledger.without(*kinds)
 
+    def forget_person(self) -> None:
+        self.visit.opened = None
+        self.forget("name", "phone", "code", "reminders", "preference")
+
     def drop_task(self) -> None:
         visit = self.visit
-        visit.task, visit.offer, visit.party, visit.picking, visit.done = None, None, Party(), None, Done()
+        visit.job, visit.queue, visit.offer, visit.done = Job(), (), None, Done()
         self.forget(*SLOT_FACTS, "code")
 
     def audit(self, kind: str, **fields: object) -> None:

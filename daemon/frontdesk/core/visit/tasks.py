@@ -5,16 +5,18 @@ A plan gives the write once the ledger holds all that it needs. Until then it as
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date, timedelta
 from typing import assert_never
 
-from frontdesk.core.bookings import Arrive, Book, Booking, Cancel, Move, Reason, Slot, Write
-from frontdesk.core.meaning import Act, Asking, Detail, Meaning, Task
-from frontdesk.core.phrases import Digits, Line, One, Series, line
+from frontdesk.core.bookings import Arrive, Book, Cancel, Move, Reason, Slot, Write
+from frontdesk.core.meaning import Asking, Detail, Meaning, Task
+from frontdesk.core.phrases import Dated, Digits, Line, One, Series, line
 from frontdesk.core.practice import Practice
 from frontdesk.core.visit import identity, slots, staff
-from frontdesk.core.visit.state import just
 from frontdesk.core.visit.step import Step
-from frontdesk.core.wishes import Days, Times
+from frontdesk.core.wishes import ANY_TIME
+
+YEAR_GOES_UNSAID = timedelta(days=270)  # further off, a day that has just passed may have been meant
 
 
 @dataclass(frozen=True)
@@ -31,47 +33,25 @@ def practitioners(practice: Practice, service: str | None) -> list[str]:
     return [practitioner.name for practitioner in practice.practitioners if service in practitioner.services]
 
 
-def describe(key: str, slot: Slot) -> Line:
-    start = slot.start
-    return line(key, service=One(slot.service), practitioner=slot.practitioner, day=start.date(), time=start.time())
+def describe(key: str, slot: Slot, today: date, **more: object) -> Line:
+    day, start = slot.start.date(), slot.start.time()
+    said = Dated(day, "with_year") if day - today > YEAR_GOES_UNSAID else day
+    return line(key, service=One(slot.service), practitioner=slot.practitioner, day=said, time=start, **more)
 
 
-def read_back(write: Write, name: str) -> tuple[Line, ...]:
+def read_back(write: Write, name: str, today: date) -> tuple[Line, ...]:
     match write:
         case Book(slot, phone=phone):
             who = line("read_name_phone", name=name, phone=Digits(phone)) if phone else line("read_name", name=name)
-            return describe("read_slot", slot), who
+            return describe("read_slot", slot, today), who
         case Move(booking, slot):
-            return _booked_as(booking, name), describe("read_new_slot", slot)
+            return describe("read_booking", booking.slot, today, name=name), describe("read_new_slot", slot, today)
         case Cancel(booking):
-            return (_booked_as(booking, name),)
+            return (describe("read_booking", booking.slot, today, name=name),)
         case Arrive(booking):
             # A name alone is no proof, so the lobby hears the time and not the treatment.
             return (line("read_arrival", name=name, time=booking.slot.start.time()),)
     assert_never(write)
-
-
-def undoing(write: Write) -> Meaning:
-    """The request that would reverse a write."""
-    match write:
-        case Book():
-            return Meaning(task=Task.CANCEL)
-        case Move(booking) | Cancel(booking):
-            slot, day, start = booking.slot, booking.slot.start.date(), booking.slot.start.time()
-            return Meaning(
-                task=Task.MOVE if isinstance(write, Move) else Task.BOOK,
-                service=slot.service,
-                practitioner=slot.practitioner,
-                days=Days(day, day),
-                times=Times(start, start),
-            )
-        case Arrive():
-            return just(Act.PERSON)
-    assert_never(write)
-
-
-def _booked_as(booking: Booking, name: str) -> Line:
-    return line("read_booking", name=name, **describe("", booking.slot).values)
 
 
 def _book(step: Step) -> Book | None:
@@ -83,12 +63,25 @@ def _book(step: Step) -> Book | None:
 
 
 def _move(step: Step) -> Move | None:
+    visit, ledger = step.visit, step.visit.ledger
+    just_opened = visit.opened is None
     if not (booking := identity.by_code(step)):
         return None
-    step.note(service=booking.slot.service)
-    if step.visit.ledger.practitioner is None and not step.visit.choosy:
-        step.note(practitioner=booking.slot.practitioner)
-    return Move(booking, slot) if (slot := _slot(step)) else None
+    old = booking.slot
+    # In "move my appointment on Thursday at ten", those are where it is, and not where it is to go.
+    its_day = ledger.days is not None and ledger.days.exact == old.start.date()
+    if just_opened and its_day and old.start.time() in (ledger.times or ANY_TIME):
+        step.forget("days", "times")
+    step.note(service=old.service)
+    if ledger.practitioner is None and not visit.job.choosy:
+        step.note(practitioner=old.practitioner)
+    slot = _slot(step)
+    if slot == old:
+        step.tell(line("already_then"))
+        step.forget("days", "times")
+        step.ask(Asking.DATE, line("ask_other_day"))
+        return None
+    return Move(booking, slot) if slot else None
 
 
 def _cancel(step: Step) -> Cancel | None:
@@ -101,7 +94,7 @@ def _check_in(step: Step) -> Arrive | None:
 
 def _look_up(step: Step) -> None:
     if booking := identity.by_code(step):
-        step.tell(describe("looked_up", booking.slot))
+        step.tell(describe("looked_up", booking.slot, step.today))
         step.drop_task()
 
 
@@ -128,7 +121,7 @@ def _practitioner(step: Step) -> bool:
     if ledger.practitioner and ledger.practitioner not in able:
         step.tell(line("not_their_service", practitioner=ledger.practitioner, service=ledger.service))
         step.forget("practitioner")
-    missing = step.visit.ledger.practitioner is None and (practice.ask_practitioner or step.visit.choosy)
+    missing = step.visit.ledger.practitioner is None and (practice.ask_practitioner or step.visit.job.choosy)
     if missing and len(able) > 1:
         step.ask(Asking.PRACTITIONER, line("ask_practitioner", names=Series(able)), on_no=Meaning(practitioner=""))
         return False

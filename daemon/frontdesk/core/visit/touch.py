@@ -50,6 +50,8 @@ def tools(visit: Visit, world: World) -> list[Button]:
     if visit.id is None:
         return [_act(Act.PERSON), *languages[: MOST_TOOLS - 1]]
     more_time = Button(MORE_TIME, line("button_more_time"))
+    if visit.parted:
+        return [_act(Act.PERSON), more_time, _act(Act.GOODBYE)]
     return [_act(Act.PERSON), _act(Act.REPEAT), more_time, _act(Act.GOODBYE), *languages][:MOST_TOOLS]
 
 
