@@ -55,8 +55,9 @@ class Mosquitto:
         self._stack.close()
 
     def _answers(self):
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+        with socket.socket() as plain, socket.socket() as websockets:
+            probes = {plain: self.port, websockets: self.websockets_port}
+            return all(probe.connect_ex(("127.0.0.1", port)) == 0 for probe, port in probes.items())
 
 
 @contextmanager
