@@ -15,7 +15,7 @@ import psutil
 
 from frontdesk.voices.piper import Piper
 from tests.rig.daemon import live_desk
-from tests.rig.lobby import open_lobby
+from tests.rig.lobby import Lobby, open_lobby
 from tests.rig.rambler import Rambler
 from tests.rig.visitor import ANSWERS, MOST_TURNS, VOICE
 
@@ -55,9 +55,22 @@ class Thirds:
         return flat
 
 
+class Watched(Lobby):
+    """The screen is worked out once for each state, as in the daemon, however often the visitor looks."""
+
+    _shown = None, None
+
+    @property
+    def view(self):
+        if self._shown[0] is not self.rehearsal.desk:
+            self._shown = self.rehearsal.desk, super().view
+        return self._shown[1]
+
+
 def simulated(visits):
     thirds, faults = Thirds(), []
-    with open_lobby(language=["en", "it"]) as lobby:
+    with open_lobby(language=["en", "it"]) as opened:
+        lobby = Watched(opened.diary)
         rambler, rehearsal = Rambler(lobby, 0), lobby.rehearsal
         began = rehearsal.now
         lobby.diary._clock = lambda: rehearsal.now
@@ -69,6 +82,8 @@ def simulated(visits):
             if visit % SAMPLE_EVERY == 0:
                 gc.collect()
                 thirds.weigh(visit / visits, [psutil.Process()])
+            if visit % 1000 == 999:
+                print(f"{visit + 1} visits, {psutil.Process().memory_info().rss / 1e6:.1f} MB", flush=True)
         days = (rehearsal.now - began).days
     print(f"{visits} visits in text, on a simulated clock, in one process and one diary: {days} days,", end=" ")
     print(f"{rambler.turns} turns (timed in CPU), {rambler.writes} writes, {len(faults)} faults (target: 0)")

@@ -3,21 +3,22 @@
 import json
 import os
 import sqlite3
-import subprocess
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import pytest
 import yaml
+from typer.testing import CliRunner
 
+from frontdesk.cli.doctor import app
 from frontdesk.core.bookings import Book, Slot
 from frontdesk.diary import open_diary, sqlite
 from frontdesk.doctor import box, broker, records, sound, speech
 from frontdesk.mqtt import Broker
 from frontdesk.settings.audio import AudioSettings
 from frontdesk.settings.file import load_settings
-from tests.rig.daemon import FRONTDESK, SETTINGS
+from tests.rig.daemon import SETTINGS
 from tests.rig.mosquitto import Dashboard, mosquitto, password
 from tests.rig.pipewire import private_pipewire
 from tests.rig.process import free_port
@@ -30,8 +31,8 @@ def written(folder, **sections):
 
 
 def doctor(folder, *options, env=None):
-    command = [FRONTDESK, "doctor", "--config", folder / "desk.yaml", "--state-dir", folder, *options]
-    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=300)
+    options = ["--config", str(folder / "desk.yaml"), "--state-dir", str(folder), *options]
+    return CliRunner().invoke(app, options, env=env, catch_exceptions=False)
 
 
 def as_user(folder, server, user, kiosk="lobby", **more):
@@ -54,7 +55,8 @@ def failures(findings):
     return {finding.check: finding.found for finding in findings if not finding.ok}
 
 
-def test_a_sound_box_passes_and_a_running_desk_is_not_disturbed(tmp_path):
+def test_a_sound_box_passes_and_a_running_desk_is_not_disturbed(tmp_path, monkeypatch):
+    monkeypatch.setattr(sound, "METER_SECONDS", 0.2)
     with private_pipewire(tmp_path) as pipewire, xvfb() as screen, mosquitto(tmp_path, secured=True) as server:
         pipewire.echo()
         settings = written(tmp_path, audio={"microphone": "mic"}, **as_user(tmp_path, server, "lobby"))
@@ -72,9 +74,9 @@ def test_a_sound_box_passes_and_a_running_desk_is_not_disturbed(tmp_path):
     findings = {finding["check"]: finding for finding in map(json.loads, result.stdout.splitlines())}
     the_machines_own = {"GPU", "disk", "clock"}
     ours = {"settings", "microphone", "speaker", "echo delay", "monitor", "models", "broker", "broker's ACL", "diary"}
-    assert set(findings) == ours | the_machines_own, result.stderr
+    assert set(findings) == ours | the_machines_own
     assert [findings[check] for check in ours if not findings[check]["ok"]] == []
-    assert result.returncode == (not all(finding["ok"] for finding in findings.values()))
+    assert result.exit_code == (not all(finding["ok"] for finding in findings.values()))
 
 
 def test_a_tone_that_does_not_come_back_and_devices_that_are_missing(tmp_path, monkeypatch):
@@ -133,10 +135,10 @@ def test_what_is_wrong_with_a_diary(tmp_path, monkeypatch):
 def test_settings_alone_are_checked_with_their_models_and_the_diary(tmp_path):
     with closing(open_diary(written(tmp_path), tmp_path)) as diary:
         book_far_ahead(diary)
-    assert doctor(tmp_path, "--settings").returncode == 0
+    assert doctor(tmp_path, "--settings").exit_code == 0
     (tmp_path / "desk.yaml").write_text(SETTINGS.read_text().replace("Dr Nair", "Dr Nayar"))
     result = doctor(tmp_path, "--settings")
-    assert result.returncode == 1
+    assert result.exit_code == 1
     assert result.stdout.startswith("FAILED settings")
     assert "frontdesk bookings reassign 'Dr Nair'" in result.stdout
 
