@@ -9,7 +9,7 @@ import time
 from tests.rig.process import eventually
 
 PATIENCE = 900  # seconds: emulation is slow
-MACHINE = """qemu-system-x86_64 -accel tcg -cpu Nehalem -smp 2 -m 3G -nic none -display none -vga std
+MACHINE = """qemu-system-x86_64 -accel tcg -cpu Nehalem -smp 2 -m 3G -nic none -display none -vga virtio
     -audiodev none,id=room -device intel-hda -device hda-duplex,audiodev=room"""
 
 

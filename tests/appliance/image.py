@@ -6,16 +6,18 @@ import shutil
 import subprocess
 import sysconfig
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from frontdesk import models
 from frontdesk.appliance.places import CACHE, PROGRAM
 from frontdesk.appliance.steps import PACKAGES, SOURCES
+from frontdesk.settings.voice import VoiceSettings
 from frontdesk_display.staff.client import client
 
 CHECKOUT = Path(__file__).parents[2]
 BASE = ("systemd-sysv", "udev", "dbus", "kmod", "sudo", "make", "ca-certificates")
 WANTED = (*PACKAGES, "linux-image-amd64", "mosquitto-clients")
-MODELS = ("openai--whisper-base.en", "openai--whisper-small.en", "en_US-ljspeech-medium")
+WHISPERS, VOICE = ("base.en", "small.en", "base", "small"), "en_US-ljspeech-medium"
 # They only convert models. Their records stay, which is all that pip asks for.
 LEFT_OUT = ("torch", "transformers")
 
@@ -66,6 +68,24 @@ def debian(tree):
     done.write_text(json.dumps([WANTED, FILES]))
 
 
+def toy_whisper(name, folder):
+    """Whisper's shape, tiny and with random weights: under emulation the real one takes many minutes to warm up."""
+    from ctranslate2.converters import TransformersConverter
+    from transformers import WhisperConfig, WhisperForConditionalGeneration, WhisperTokenizer
+
+    real = models.whisper_folder(name)
+    tokenizer = WhisperTokenizer.from_pretrained(real)
+    sizes = {"layers": 1, "attention_heads": 1, "ffn_dim": 16}
+    shape = {f"{half}_{part}": size for half in ("encoder", "decoder") for part, size in sizes.items()}
+    config = WhisperConfig(vocab_size=51864 if name.endswith(".en") else 51865, d_model=16, **shape)
+    with TemporaryDirectory() as weights:
+        WhisperForConditionalGeneration(config).save_pretrained(weights)
+        tokenizer.save_pretrained(weights)
+        TransformersConverter(weights).convert(str(folder))
+    for file in models.KEPT_BESIDE_WEIGHTS:
+        shutil.copy(real / file, folder)
+
+
 def provisions(tree):
     """The checkout, and all that the installer would download: the host's Python packages and models."""
     venv, cache = PROGRAM / "venv", tree / CACHE.relative_to("/")
@@ -74,7 +94,12 @@ def provisions(tree):
         run("chroot", tree, "/usr/bin/python3", "-m", "venv", venv)
     left_out = [f"--exclude=/{name}" for name in (*LEFT_OUT, "*frontdesk*")]
     run("rsync", "-a", "--delete", *left_out, f"{sysconfig.get_path('purelib')}/", packages)
-    run("rsync", "-a", "--mkpath", *(models.cache() / name for name in MODELS), f"{cache}/models/")
+    run("rsync", "-a", "--mkpath", models.voice_file(VOICE).parent, f"{cache}/models/")
+    for name in WHISPERS:
+        if not (folder := cache / "models" / models.whisper_folder(name).name).exists():
+            toy_whisper(name, folder)
+    # So that espeak-ng speaks Italian. Emulated, Piper would spend an hour of both cores on its fixed phrases.
+    (cache / "models" / models.passed_over(models.voice_names(VoiceSettings(), "it")[0]).name).touch()
     run("rsync", "-a", "--mkpath", client(), f"{cache}/frontdesk/staff/")
     run("chmod", "-R", "a+rX", cache, packages)
     shutil.rmtree(tree / "root/frontdesk", ignore_errors=True)

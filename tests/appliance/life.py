@@ -6,11 +6,12 @@ import time
 from pathlib import Path
 
 from tests.appliance import image
-from tests.appliance.guest import Guest
+from tests.appliance.guest import PATIENCE, Guest
+from tests.rig.process import eventually
 
 SETTINGS = "/etc/frontdesk/frontdesk.yaml"
 ANSWERS = [
-    *("Quayside Dental", "Europe/London", "en", *["09:00-17:00"] * 7),
+    *("Quayside Dental", "Europe/Rome", "it", *["09:00-17:00"] * 7),
     *("check-up", "30", "y", "", "Dr Nair", "", "", "", ""),
     *("1", "1", "1"),  # the emulated card's microphone and speaker; it is no array
     *("porch", "box", "y"),
@@ -19,7 +20,7 @@ UNITS = ("frontdesk", *(f"frontdesk-{name}" for name in ("pipewire", "wireplumbe
 FINGERPRINT = "find /etc /opt/frontdesk /usr/local /var/lib /var/backups -maxdepth 3 -printf '%p %s\\n' | sort | md5sum"
 OFFLINE = "cd /root/frontdesk; export PIP_NO_INDEX=1 PIP_NO_BUILD_ISOLATION=0;"  # 0 is how pip spells it
 STAFF = "-u staff -P $(sed -n s/^staff://p /etc/frontdesk/passwords)"
-SLOW_START = "[Service]\\nTimeoutStartSec=15min\\n"  # the one thing that the guest changes in a unit
+SLOW = "[Service]\\nTimeoutSec=15min\\n"  # to start and to stop: the one thing that the guest changes in a unit
 
 
 def preview_changes_nothing(box):
@@ -29,17 +30,15 @@ def preview_changes_nothing(box):
 
 
 def install(box):
-    # The models in the image were put there before their owner existed, and may be read by anyone.
     box.run("mkdir -p /etc/systemd/system/frontdesk.service.d")
-    box.run(f"printf '{SLOW_START}' >/etc/systemd/system/frontdesk.service.d/emulation.conf")
+    box.run(f"printf '{SLOW}' >/etc/systemd/system/frontdesk.service.d/emulation.conf")
     assert "sudo frontdesk init" in box.run(f"{OFFLINE} make install")
     assert box.show("ActiveState") == "inactive"
     box.run("mv /root/frontdesk /root/away")  # from here on, nothing may need the checkout
 
 
 def init_starts_the_desk(box):
-    while len(json.loads(box.run("frontdesk devices --json"))) < 2:
-        time.sleep(3)
+    eventually(lambda: len(json.loads(box.run("frontdesk devices --json"))) == 2, "the sound card", PATIENCE)
     assert "https://box:8080/" in box.run(f"printf '%s\\n' {' '.join(map(repr, ANSWERS))} | frontdesk init")
     working(box)
 
@@ -48,7 +47,7 @@ def working(box):
     box.wait_until("ActiveState", "^active")
     for unit in UNITS:
         box.wait_until("SubState", "running", unit)
-    box.wait_until("StatusText", r"^Waiting for a visitor(?!.*(monitor|broker|diary|not plugged|not running))")
+    box.wait_until("StatusText", r"^Waiting for a visitor(?!.*(monitor|broker|diary|not plugged|not running|does not start))")
 
 
 def status_is_worth_reading(box):
@@ -79,9 +78,7 @@ def reload_refuses_a_mistake_and_takes_a_change(box):
     assert box.attempt("systemctl reload frontdesk")[0]
     assert box.show("ActiveState") == "active"
     box.run(f"sed -i '/^wrong/d; s/Quayside/Harbour/' {SETTINGS}; systemctl reload frontdesk")
-    while retained(box, "practice")["name"] != "Harbour Dental":
-        assert box.show("MainPID") == pid
-        time.sleep(5)
+    eventually(lambda: retained(box, "practice")["name"] == "Harbour Dental", "the new name", PATIENCE)
     working(box)
     assert box.show("MainPID") == pid
 

@@ -14,8 +14,8 @@ from frontdesk.errors import InputError
 PACKAGES = (
     *("python3-venv", "python3-dev", "gcc", "pkg-config", "libsystemd-dev", "portaudio19-dev", "tzdata"),
     *("pipewire", "pipewire-bin", "pipewire-alsa", "wireplumber", "libspa-0.2-modules", "libspeexdsp1"),
-    *("cage", "xwayland", "seatd", "kbd", "libgl1", "libglib2.0-0", "libsm6", "fonts-inter"),
-    *("mosquitto", "openssl", "npm", "sqlite3"),
+    *("cage", "xwayland", "x11-utils", "seatd", "kbd", "libgl1", "libglib2.0-0", "libsm6", "fonts-inter"),
+    *("mosquitto", "openssl", "npm", "sqlite3", "espeak-ng"),
 )
 SOURCES = ("pyproject.toml", "setup.py", "README.md", "daemon", "display", "hw", "configs", "systemd")
 AT_BOOT = "frontdesk.service frontdesk-staff.service frontdesk-wireplumber.service frontdesk-backup.timer"
@@ -33,6 +33,7 @@ class Box:
     """What is there already."""
 
     missing_packages: tuple[str, ...] = PACKAGES
+    gpu: bool = False
     program: bool = False
     settings: bool = False
     diary_file: bool = False
@@ -46,6 +47,7 @@ def look() -> Box:
         there.append("npm installed")
     return Box(
         missing_packages=tuple(package for package in PACKAGES if f"{package} installed" not in there),
+        gpu=bool(shutil.which("nvidia-smi")),
         program=COMMAND.exists(),
         settings=SETTINGS.exists(),
         diary_file=DIARY.exists(),
@@ -55,6 +57,8 @@ def look() -> Box:
 
 def installing(checkout: Path, box: Box) -> list[Step]:
     source, copy = PROGRAM / "source", f"{BACKUPS}/upgrade-$(date -u +%FT%H%M%SZ)"
+    pip = f"{PROGRAM}/venv/bin/pip install --quiet --no-cache-dir"
+    talker = f"{PROGRAM}/venv/bin/python -P -m frontdesk.voices.minicpm"
     return [
         *_step(
             "Install Debian's packages",
@@ -87,7 +91,7 @@ def installing(checkout: Path, box: Box) -> list[Step]:
             f"rm -rf {source} && mkdir -p {source}",
             f"cd {shlex.quote(str(checkout))} && cp -rL --no-preserve=mode {' '.join(SOURCES)} {source}",
             f"test -x {PROGRAM}/venv/bin/pip || /usr/bin/python3 -m venv {PROGRAM}/venv",
-            f"{PROGRAM}/venv/bin/pip install --quiet --no-cache-dir '{source}[convert,postgresql]'",
+            f"{pip} '{source}[convert,postgresql]'",
         ),
         *_step(
             "Install the units and the command",
@@ -100,6 +104,12 @@ def installing(checkout: Path, box: Box) -> list[Step]:
             "Fetch the models and the staff page's client",
             f"cd / && {COMMAND} models",
             f"cd / && {COMMAND} staff --fetch",
+        ),
+        *_step(
+            "Add MiniCPM-o, if the GPU has room for it",
+            f"if {talker} fits; then {pip} '{source}[minicpm]' && "
+            f"runuser -u frontdesk -- env FRONTDESK_MODELS={CACHE}/models {talker} download; fi",
+            when=box.gpu,
         ),
         *_step("Migrate the diary", f"{COMMAND} bookings list >/dev/null", when=box.settings),
         *_step(
