@@ -99,7 +99,7 @@ def test_a_reminder_is_kept_as_said_and_not_read_as_a_wish():
     assert hear("Ricordami di portare la tessera", language="it").reminder == "portare la tessera"
 
 
-@pytest.mark.parametrize("name", ["Sunday Okoro", "Ali Can", "Hope Long", "Minh Do", "Grace Young"])
+@pytest.mark.parametrize("name", ["Sunday Okoro", "Ali Can", "Hope Long", "Minh Do", "Grace Young", "Roger Black"])
 def test_a_name_may_hold_an_everyday_word(name):
     for text in (f"{name}.", name.lower(), f"It's {name}, thanks"):
         assert hear(text, "name").name == name

@@ -67,7 +67,9 @@ def test_times_as_people_say_them(language, cases):
     assert {text: hear(text, "time", language).times for text in cases} == cases
 
 
-@pytest.mark.parametrize("text", ["I have two children", "That one is fine", "I'm in room 12", "at least 3 teeth"])
+@pytest.mark.parametrize(
+    "text", ["I have two children", "That one is fine", "I'm in room 12", "at least 3 teeth", "for pm"]
+)
 def test_other_numbers_are_not_times(text):
     assert hear(text).times is None
 
@@ -75,6 +77,7 @@ def test_other_numbers_are_not_times(text):
 def test_a_time_is_read_against_the_one_under_discussion():
     cases = {"half an hour earlier": at(10, 30), "same time on Friday": at(11), "I'd prefer four": at(16)}
     assert {text: hear(text, "confirm", **OFFER).times for text in cases} == cases
+    assert hear("Same day, but at three", "date", **OFFER).days == on(10)
 
 
 def test_a_standing_preference_is_not_this_bookings_time():

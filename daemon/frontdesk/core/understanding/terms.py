@@ -35,11 +35,14 @@ class Terms:
             "{weekday}": dict(_numbered(words["weekdays"], 0)),
             "{weekdays}": dict(_numbered(words["every_weekday"], 0)),
             "{month}": dict(_numbered(words["months"], 1)),
+        }
+        self.vocabulary = frozenset(self.numbers).union(*self._named.values())
+        self._named |= {  # everyday words, which are numbers only inside a pattern
             "{amount}": words["amounts"],
             "{hour}": words["hours"],
             "{sound}": {word: int(digit) for word, digit in words["digit_sounds"].items() if digit != "0"},
         }
-        self.vocabulary = frozenset(self.numbers).union(*self._named.values())
+        self._words = self.vocabulary.union(*self._named.values())
 
     def names_a_day(self, word: str) -> bool:
         return word in self._named["{weekday}"] or word in self._named["{month}"]
@@ -51,7 +54,7 @@ class Terms:
             yield Step("{letter}", place + 1)
         if word.isascii() and word.isdigit():
             yield from self._figures(word, following, place + 1)
-        elif word in self.vocabulary:
+        elif word in self._words:
             # "twenty one" is one number, and never twenty followed by one.
             pair = f"{word} {following}"
             text, end = (pair, place + 2) if pair in self.vocabulary else (word, place + 1)
