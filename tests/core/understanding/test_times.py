@@ -78,6 +78,7 @@ def test_a_time_is_read_against_the_one_under_discussion():
     cases = {"half an hour earlier": at(10, 30), "same time on Friday": at(11), "I'd prefer four": at(16)}
     assert {text: hear(text, "confirm", **OFFER).times for text in cases} == cases
     assert hear("Same day, but at three", "date", **OFFER).days == on(10)
+    assert hear("Same day, but at three").days is None
 
 
 def test_a_standing_preference_is_not_this_bookings_time():

@@ -120,6 +120,7 @@ def _situation(context: Context) -> list[str]:
     holds = {
         f"@{context.asking}": True,
         "@options": bool(context.options),
+        "@dated": context.day is not None,
         "@fresh": context.asking is Asking.OPEN and not (context.day or context.time or context.among),
     }
     return [anchor for anchor in holds if holds[anchor]]
