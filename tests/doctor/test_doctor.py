@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
@@ -171,6 +172,16 @@ def test_the_gpu_and_its_driver(tmp_path, monkeypatch, vendor, says, sections, f
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     finding = box.gpu(written(tmp_path, **sections))
     assert finding.ok if fault is None else fault in finding.found and finding.remedy
+
+
+def test_an_x_server_that_hangs_does_not_hang_the_doctor(monkeypatch):
+    monkeypatch.setattr(box, "PATIENCE", 0.1)
+    with xvfb() as screen:
+        monkeypatch.setenv("DISPLAY", screen.env["DISPLAY"])
+        screen.process.send_signal(signal.SIGSTOP)
+        finding = box.monitor()
+        screen.process.send_signal(signal.SIGCONT)
+    assert failures([finding]) == {"monitor": "X does not answer"}
 
 
 def test_no_screen_and_too_little_room(tmp_path, monkeypatch):

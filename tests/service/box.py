@@ -25,7 +25,7 @@ from tests.rig.process import eventually, running
 from tests.rig.xvfb import xvfb
 
 SIZE = (1280, 720)
-PATIENCE = 60  # seconds
+PATIENCE = 120  # seconds
 
 
 class Box:

@@ -163,7 +163,7 @@ def test_new_settings_wait_for_the_visit_and_a_dead_database_stalls_nothing(box,
 
 def test_an_internal_error_restarts_the_desk_once_and_quotes_nobody(box):
     with accident(box, "failing worker"), box.restarting():
-        pass
+        box.told("STATUS=Restarting after an internal error")
     with accident(box, "failing core"):
         assert box.process.wait(60) == 1
     assert "Internal error in diary: ValueError" in box.log

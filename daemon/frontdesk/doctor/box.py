@@ -1,9 +1,11 @@
 """The monitor, the GPU, the disk and the clock."""
 
+import multiprocessing
 import os
 import subprocess
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from multiprocessing import pool
 from pathlib import Path
 
 from Xlib.display import Display
@@ -19,10 +21,21 @@ PCI = Path("/sys/bus/pci/devices")
 NVIDIA = "0x10de"
 OLDEST_DRIVER = 525  # that runs CUDA 12
 LOW_MEGABYTES = 500
+PATIENCE = 10  # seconds, for X or a program to answer
+RESTART_SCREEN = "Plug the monitor in, then: sudo systemctl restart frontdesk-screen"
 BEHIND = timedelta(minutes=5)  # kiosks that share a diary differ by less
 
 
 def monitor() -> Finding:
+    """Xlib has no time limit of its own."""
+    with pool.ThreadPool(1) as thread:
+        try:
+            return thread.apply_async(_ask_x).get(PATIENCE)
+        except multiprocessing.TimeoutError:
+            return Finding("monitor", "X does not answer", RESTART_SCREEN)
+
+
+def _ask_x() -> Finding:
     try:
         with closing(Display()) as x:
             root = x.screen().root
@@ -31,7 +44,7 @@ def monitor() -> Finding:
                 return Finding("monitor", "X runs, with no monitor", "Plug the monitor in, and switch it on.")
     except (DisplayError, ConnectionClosedError, OSError):
         found = f"X cannot be reached at {name}" if (name := os.environ.get("DISPLAY")) else "DISPLAY is not set"
-        return Finding("monitor", found, "Plug the monitor in, then: sudo systemctl restart frontdesk-screen")
+        return Finding("monitor", found, RESTART_SCREEN)
     return Finding("monitor", f"{size.width}x{size.height} at {os.environ['DISPLAY']}")
 
 
@@ -88,6 +101,6 @@ def clock(settings: Settings, last_record: datetime | None) -> Finding:
 def _output(*command: str) -> str:
     """Empty where the program is missing, or fails."""
     try:
-        return subprocess.run(command, capture_output=True, text=True, timeout=10, check=True).stdout.strip()
+        return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=True).stdout.strip()
     except (OSError, subprocess.SubprocessError):
         return ""

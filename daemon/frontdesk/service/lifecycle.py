@@ -31,6 +31,7 @@ class Start:
     fallback: Settings | None = None  # should the desk not start on them
     refusal: str | None = None  # of the settings in the file
     crashed_at: float = -RELAPSE
+    reload: bool = False  # one was asked for too late for the execution before
 
 
 def serve(config: Path | None, folder: Path | None) -> int:
@@ -40,6 +41,8 @@ def serve(config: Path | None, folder: Path | None) -> int:
         file = SettingsFile(config, folder, start.refusal)
         signal.signal(signal.SIGHUP, lambda *_: file.reload())
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGHUP])
+        if start.reload:
+            file.reload()
         ending = _run(start, folder, file)
     except InputError as error:
         manager.status(f"Cannot start: {error}")
@@ -48,13 +51,14 @@ def serve(config: Path | None, folder: Path | None) -> int:
         return 0
     crashed_at = time.monotonic() if ending is Ending.CRASH else start.crashed_at
     if not 0 < crashed_at - start.crashed_at < RELAPSE:
-        accepted = file.accepted
-        _execute(Start(accepted or start.settings, accepted and start.settings, file.refusal, crashed_at))
+        again, accepted = file.is_unchecked, file.accepted
+        _execute(Start(accepted or start.settings, accepted and start.settings, file.refusal, crashed_at, again))
     manager.status("Stopped after a second internal error; see the journal")
     return 1
 
 
 def _run(start: Start, folder: Path, file: SettingsFile) -> Ending:
+    loop = None
     try:
         with closing(open_diary(start.settings, folder)) as diary, ExitStack() as parts:
             refuse_strays(diary)
@@ -62,9 +66,10 @@ def _run(start: Start, folder: Path, file: SettingsFile) -> Ending:
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, lambda *_: loop.stop())
             loop.run()
-    except InputError as error:
-        if start.fallback:
-            _execute(Start(start.fallback, refusal=str(error)))
+    except Exception as error:  # the libraries that load models fail in ways of their own
+        if start.fallback and not loop:
+            refusal = str(error) or type(error).__name__
+            _execute(Start(start.fallback, refusal=refusal, reload=file.is_unchecked or bool(file.accepted)))
         raise
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)  # nothing is left to finish, and a late stop must not be swallowed
@@ -73,6 +78,7 @@ def _run(start: Start, folder: Path, file: SettingsFile) -> Ending:
 
 
 def _execute(start: Start) -> NoReturn:
+    manager.loading()
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])  # it would be fatal until its handler is back
     with os.fdopen(os.memfd_create("handover", flags=0), "w+b") as file:
         pickle.dump(start, file)

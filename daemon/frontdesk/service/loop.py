@@ -41,6 +41,7 @@ class Ending(Enum):
 class Loop:
     def __init__(self, diary: Diary, folder: Path, file: SettingsFile, stack: ExitStack) -> None:
         self.ending: Ending | None = None
+        self._restart: str | None = None  # why, once one is wanted
         self._file, self._clock = file, Clock(diary.now)
         self._events: SimpleQueue[Event] = SimpleQueue()
         view = stack.enter_context(closing(PromptDiary(diary)))
@@ -69,7 +70,7 @@ class Loop:
         if self.ending is Ending.STOP:
             manager.stopping()
         else:
-            why = f"Restarting {'after an internal error' if self.ending is Ending.CRASH else self._why_restart()}"
+            why = f"Restarting {'after an internal error' if self.ending is Ending.CRASH else self._restart}"
             log.info(why, extra={"EVENT": "restart"})
             manager.reloading(why)
 
@@ -96,11 +97,11 @@ class Loop:
     def _tick(self) -> None:
         self._status.check_parts(self._desk)
         self._handle(Tick())
-        desk, restart = self._desk, self._why_restart()
-        if restart and not (desk.visit.id or desk.floor.listening or desk.floor.speaking or desk.consulting):
+        desk, self._restart = self._desk, self._why_restart()
+        if self._restart and not (desk.visit.id or desk.floor.listening or desk.floor.speaking or desk.consulting):
             self.ending = self.ending or Ending.RESTART
         else:
-            self._status.tell_systemd(desk, self._stalled(), restart)
+            self._status.tell_systemd(desk, self._stalled(), self._restart)
 
     def _why_restart(self) -> str | None:
         if self._file.accepted:

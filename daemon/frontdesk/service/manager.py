@@ -35,6 +35,9 @@ def status(text: str, alive: bool = False) -> None:
 
 def reloading(why: str) -> None:
     daemon.notify(f"RELOADING=1\nMONOTONIC_USEC={time.monotonic_ns() // 1000}\nSTATUS={why}")
+
+
+def loading() -> None:
     if "WATCHDOG_USEC" in os.environ:
         daemon.notify(f"WATCHDOG_USEC={LOADING_USEC}")
 

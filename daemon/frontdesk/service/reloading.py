@@ -14,9 +14,10 @@ log = logging.getLogger(__name__)
 
 class SettingsFile:
     def __init__(self, config: Path | None, folder: Path, refusal: str | None) -> None:
-        self._folder, self.refusal = folder, refusal
+        self._config, self._folder, self.refusal = config, folder, refusal
         self.accepted: Settings | None = None  # and waiting for the visit to end
-        self._checker = Newest[bool]("reload", lambda _: self._check(config))
+        self._asked = self._answered = 0
+        self._checker = Newest[int]("reload", self._check)
 
     @property
     def fault(self) -> str | None:
@@ -26,15 +27,19 @@ class SettingsFile:
     def figures(self) -> Mapping[str, object]:
         return {"reload_waiting": self.accepted is not None}
 
-    def reload(self) -> None:
-        self._checker.request(True)
+    @property
+    def is_unchecked(self) -> bool:
+        return self._answered < self._asked
 
-    def _check(self, config: Path | None) -> None:
-        log.info("Checking the settings", extra={"EVENT": "reload"})
-        self.accepted = self.refusal = None
+    def reload(self) -> None:
+        self._asked += 1
+        self._checker.request(self._asked)
+
+    def _check(self, asked: int) -> None:
         try:
-            self.accepted = validate(config, self._folder)
-        except InputError as error:
-            self.refusal = str(error)
-        else:
+            self.accepted, self.refusal = validate(self._config, self._folder), None
             log.info("The settings are good, and apply between visits", extra={"EVENT": "reload"})
+        except InputError as error:
+            self.accepted, self.refusal = None, str(error)
+            log.info("The settings were refused", extra={"EVENT": "reload"})
+        self._answered = asked
