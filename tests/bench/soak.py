@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import suppress
+from datetime import timedelta
 from itertools import cycle
 from pathlib import Path
 from statistics import median
@@ -17,9 +18,12 @@ from frontdesk.voices.piper import Piper
 from tests.rig.daemon import live_desk
 from tests.rig.lobby import Lobby, open_lobby
 from tests.rig.rambler import Rambler
+from tests.rig.stage import NOW
 from tests.rig.visitor import ANSWERS, MOST_TURNS, VOICE
 
 MINUTES, VISITS = 30, 10_000
+# The visits take two months, and must end before the strangers' appointments, for which a name alone checks in.
+OPENING = NOW - timedelta(days=90)
 SAMPLE_EVERY = 50  # simulated visits
 # From the second third to the last: the first holds the warming of caches.
 MOST_GROWTH = {"memory, MB": 1.05, "threads": 1, "descriptors": 1.05, "reply gap, ms": 1.25, "a turn, ms": 1.25}
@@ -69,7 +73,7 @@ class Watched(Lobby):
 
 def simulated(visits):
     thirds, faults = Thirds(), []
-    with open_lobby(language=["en", "it"]) as opened:
+    with open_lobby(OPENING, language=["en", "it"]) as opened:
         lobby = Watched(opened.diary)
         rambler, rehearsal = Rambler(lobby, 0), lobby.rehearsal
         began = rehearsal.now
@@ -79,7 +83,9 @@ def simulated(visits):
             faults += rambler.visit()
             thirds.note(visit / visits, "a turn, ms", 1000 * (time.process_time() - seconds) / (rambler.turns - turns))
             rehearsal.said.clear()  # the rehearsal's transcript, which the daemon does not keep
-            if visit % SAMPLE_EVERY == 0:
+            if visit % # The visits take two months, and must end before the strangers' appointments, for which a name alone checks in.
+OPENING = NOW - timedelta(days=90)
+SAMPLE_EVERY == 0:
                 gc.collect()
                 thirds.weigh(visit / visits, [psutil.Process()])
             if visit % 1000 == 999:
