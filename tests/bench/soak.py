@@ -83,9 +83,7 @@ def simulated(visits):
             faults += rambler.visit()
             thirds.note(visit / visits, "a turn, ms", 1000 * (time.process_time() - seconds) / (rambler.turns - turns))
             rehearsal.said.clear()  # the rehearsal's transcript, which the daemon does not keep
-            if visit % # The visits take two months, and must end before the strangers' appointments, for which a name alone checks in.
-OPENING = NOW - timedelta(days=90)
-SAMPLE_EVERY == 0:
+            if visit % SAMPLE_EVERY == 0:
                 gc.collect()
                 thirds.weigh(visit / visits, [psutil.Process()])
             if visit % 1000 == 999:
