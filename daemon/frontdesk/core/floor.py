@@ -13,7 +13,7 @@ from frontdesk.core.meaning import Meaning
 from frontdesk.core.visit.consent import QUIET_SECONDS
 
 LONGEST_TURN = 20.0  # seconds, like all that follow
-CAPTION_EVERY = 1.5
+CAPTION_EVERY = 2.0  # most answers are shorter, and so never find the recogniser busy
 UNCLEAR_FOR = 3.0  # after a yes, with no quiet to settle it
 LOST_SOUND = 0.25  # a longer gap between captured frames may have hidden a word
 DEAF_AFTER = 1.5

@@ -1,11 +1,15 @@
 """The desk's own sentences. The machines choose a `Line`; the language file has its words."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time
 from typing import Any
 
 from frontdesk.core.meaning import Option
+
+COMMON = ("ask_", "read_", "done_", "not_caught")
+BEFORE_ANY_BLANK = re.compile(r"[^{]+$|[^{]+[,:](?= )")
 
 
 @dataclass(frozen=True)
@@ -69,10 +73,13 @@ class Phrases:
         text = self._fill(sentence)
         return text[:1].upper() + text[1:]
 
-    def fixed(self) -> list[str]:
-        """The questions and short remarks that every visit shares, and so are worth rendering beforehand."""
-        lists = (wordings for wordings in self._lines.values() if isinstance(wordings, list))
-        return [wordings[0] for wordings in lists if "{" not in wordings[0]]
+    def openings(self) -> list[str]:
+        """How the commonest replies begin. These words are the same for everybody, so can be rendered beforehand."""
+        wordings = [
+            [texts] if isinstance(texts, str) else texts for key, texts in self._lines.items() if key.startswith(COMMON)
+        ]
+        in_order_of_use = [texts[turn] for turn in (0, 1) for texts in wordings if texts[turn:]]
+        return [opening[0] for text in in_order_of_use if (opening := BEFORE_ANY_BLANK.match(text))]
 
     def word(self, value: object) -> str:
         match value:

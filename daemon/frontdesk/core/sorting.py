@@ -24,8 +24,8 @@ PREAMBLES = {Act.GREETING, Act.BACKCHANNEL, Act.PRESENT}
 
 def context(visit: Visit, now: datetime) -> Context:
     ledger, question = visit.ledger, visit.question
-    asking, options = (question.asking, question.options) if question else (Asking.OPEN, ())
-    name = visit.offer.name if visit.offer else ledger.name
+    asking, options = (question.behind or question.asking, question.options) if question else (Asking.OPEN, ())
+    name = visit.offer.name if visit.offer else ledger.name or visit.job.doubted_name
     return Context(now, asking, *visit.slot_in_mind, name, options, among=None if visit.offer else ledger.days)
 
 
@@ -55,17 +55,16 @@ def joined(first: Words, second: Words, visit: Visit, world: World) -> Words:
 
 def for_llm(words: Words, visit: Visit, world: World) -> Consult | None:
     """What the grammar could not place. Not while an offer is open, which would stay so during the wait."""
+    asked, text = context(visit, world.now), words.transcript.text
     if (
-        not (world.has_llm and visit.id and words.transcript.text and words.meaning == Meaning())
-        or visit.asking in PERSONAL
+        not (world.has_llm and visit.id and text)
+        or words.meaning != Meaning()
+        or asked.asking in PERSONAL
         or visit.offer
     ):
         return None
-    facts = {kind: getattr(visit.ledger, kind) for kind in (*SLOT_FACTS, "preference")}
-    known = Meaning(task=visit.task, **facts)
-    return Consult(
-        words.span, words.transcript.text, context(visit, world.now), words.language or visit.language, known
-    )
+    known = Meaning(task=visit.task, **{kind: getattr(visit.ledger, kind) for kind in (*SLOT_FACTS, "preference")})
+    return Consult(words.span, text, asked, words.language or visit.language, known)
 
 
 def _understand(transcript: Transcript, visit: Visit, world: World) -> tuple[str, Meaning]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from math import inf
 from queue import SimpleQueue
 from threading import Thread
 
-from frontdesk.core.events import Event, Span
+from frontdesk.core.events import Event, Span, VoiceStarted
 from frontdesk.hearing.path import SignalPath
 from frontdesk.settings.audio import AudioSettings
 from frontdesk_hw.devices import Devices
@@ -24,6 +25,7 @@ class Ear:
         self._devices = devices
         self._post = post
         self._on_sound = on_sound
+        self._voice_began = -inf
         self._work: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._thread = Thread(target=self._listen, name="ear", daemon=True)
 
@@ -49,6 +51,10 @@ class Ear:
     def clip(self, span: Span) -> Samples:
         return self._path.clip(span)
 
+    def went_on_after(self, span: Span) -> bool:
+        """Whether the voice has come back since, so that the span was only a part of a turn."""
+        return self._voice_began >= span.end
+
     def _listen(self) -> None:
         while job := self._work.get():
             job()
@@ -56,5 +62,7 @@ class Ear:
     def _hear(self, block: Block) -> None:
         sound, events = self._path.hear(block)
         for event in events:
+            if isinstance(event, VoiceStarted):
+                self._voice_began = event.at
             self._post(event)
         self._on_sound(sound)

@@ -8,7 +8,7 @@ import re
 import statistics
 import time
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -74,9 +74,17 @@ class Recogniser:
         }
 
     def transcribe(
-        self, samples: Samples, context: Context, languages: tuple[str, ...], final: bool = True
+        self,
+        samples: Samples,
+        context: Context,
+        languages: tuple[str, ...],
+        final: bool = True,
+        overtaken: Callable[[], bool] = lambda: False,
     ) -> Transcript:
-        """Blocks. Sound beyond LONGEST_SECONDS is not heard. A caption (not `final`) gets one quick reading."""
+        """Blocks. Sound beyond LONGEST_SECONDS is not heard. A caption (not `final`) gets one quick reading.
+
+        So does a clip that is `overtaken` by more of the same turn, which is about to need the recogniser itself.
+        """
         began = time.monotonic()
         samples = samples[: LONGEST_SECONDS * RATE]
         if not samples.any():
@@ -86,9 +94,11 @@ class Recogniser:
         language = self._language(samples, encoded, languages)
         question = Question(context, language, self._grammars[language], self._practice)
         reading = _read(self._first, samples, encoded, question)
+        final = final and not overtaken()
         if final and quickly and not _will_do(reading, question, stutters=_stutters(reading.text)):
             encoded = self._first.encode(samples)
             reading = _read(self._first, samples, encoded, question)
+        final = final and not overtaken()
         if final and not reading.ended:
             encoded = self._first.encode_as_trained(samples)
             reading = _read(self._first, samples, encoded, question)

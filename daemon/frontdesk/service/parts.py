@@ -50,10 +50,10 @@ class Parts:
             settings, devices.speaker, post, self._read, self._record, advisor.drifted if advisor else None
         )
         self._voice = stack.enter_context(closing(voice))
+        for code, phrases in world.phrases.items():  # while the recogniser loads
+            voice.warm([phrases("greeting", practice=settings.practice.name), *phrases.openings()], code)
         ear = stack.enter_context(closing(Ear(audio, devices, post, voice.hear)))
-        self.listener = Listener(Recogniser(settings.recogniser, world.grammars, settings.practice), ear.clip, post)
-        for code, phrases in world.phrases.items():
-            voice.warm([phrases("greeting", practice=settings.practice.name), *phrases.fixed()], code)
+        self.listener = Listener(Recogniser(settings.recogniser, world.grammars, settings.practice), ear, post)
 
         for part in (ear, devices, follower, self.broker):
             if part:

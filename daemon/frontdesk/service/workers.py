@@ -5,16 +5,18 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from threading import Condition, Lock, Thread
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from frontdesk import clerk
 from frontdesk.core.bookings import DiaryUnavailableError
 from frontdesk.core.effects import Audit, Commit, Transcribe
-from frontdesk.core.events import Event, Span, Transcribed, Transcript
+from frontdesk.core.events import Event, Transcribed, Transcript
 from frontdesk.core.floor import STUCK_AFTER
 from frontdesk.core.meaning import Context
 from frontdesk.diary import Diary
+from frontdesk.hearing.ear import Ear
 from frontdesk.hearing.recogniser import Recogniser
 from frontdesk_hw.sound import Samples
 
@@ -53,8 +55,8 @@ class Newest(Generic[Request]):
 class Listener:
     """The recogniser, shared by the visitor's turns and the check on the talking model's sound."""
 
-    def __init__(self, recogniser: Recogniser, clip: Callable[[Span], Samples], post: Callable[[Event], None]) -> None:
-        self._recogniser, self._clip, self._post = recogniser, clip, post
+    def __init__(self, recogniser: Recogniser, ear: Ear, post: Callable[[Event], None]) -> None:
+        self._recogniser, self._ear, self._post = recogniser, ear, post
         self._in_use = Lock()
         self._owing_since: float | None = None
         self._failure: str | None = None
@@ -73,11 +75,11 @@ class Listener:
     def figures(self) -> Mapping[str, object]:
         return self._recogniser.figures
 
-    def transcribe(self, samples: Samples, context: Context, languages: tuple[str, ...], final: bool) -> Transcript:
+    def transcribe(self, samples: Samples, context: Context, languages: tuple[str, ...], **how: Any) -> Transcript:
         with self._in_use:
             self._owing_since = self._owing_since or time.monotonic()
             try:
-                transcript = self._recogniser.transcribe(samples, context, languages, final)
+                transcript = self._recogniser.transcribe(samples, context, languages, **how)
             except RuntimeError as error:  # as CTranslate2 reports a lack of memory or a lost GPU
                 self._failure = f"the recogniser failed: {error}"
                 return Transcript("")
@@ -89,7 +91,8 @@ class Listener:
         return time.monotonic() - since if since else 0
 
     def _serve(self, wanted: Transcribe) -> None:
-        transcript = self.transcribe(self._clip(wanted.span), wanted.context, wanted.languages, wanted.final)
+        samples, overtaken = self._ear.clip(wanted.span), partial(self._ear.went_on_after, wanted.span)
+        transcript = self.transcribe(samples, wanted.context, wanted.languages, final=wanted.final, overtaken=overtaken)
         self._post(Transcribed(wanted.span, transcript))
 
 

@@ -35,6 +35,7 @@ def test_the_code_is_shown_and_spoken_only_on_request(lobby):
         (["Can I move it to three?"], "04 Mar 15:00 Nora Keane"),
         (["No.", "Half past nine."], "04 Mar 09:30 Nora Keane"),
         (["The name is wrong.", "Norah Kean."], "04 Mar 11:00 Norah Kean"),
+        (["That's not how you spell it.", "K E E N E."], "04 Mar 11:00 Nora Keene"),
         (["Later, please.", "Yes."], "04 Mar 11:30 Nora Keane"),
         (["Something earlier.", "Yes."], "04 Mar 10:30 Nora Keane"),
     ],

@@ -224,3 +224,18 @@ def test_pain_a_plea_to_wait_and_the_finished_button_are_not_taken_for_a_message
     assert {(call.reason, call.message) for call in lobby.calls} == {(Reason.PERSON, None), (Reason.PAIN, None)}
     lobby.wait(65)
     assert lobby.tap("Finished") == "Goodbye."
+
+
+def test_the_answer_may_still_come_after_a_plea_to_wait(lobby):
+    code = lobby.staff_book("2027-03-04T11:00", "Omar Haddad").code
+    assert "Thursday" in lobby.say("When is my appointment?", "Omar Haddad.", "Hang on, let me find it.", code)
+
+
+@pytest.mark.parametrize("words", [["Hi, I'm Maria Lopez, half past ten."], ["Check in.", "Lopez.", "Maria."]])
+def test_other_ways_to_arrive(lobby, words):
+    lobby.staff_book("2027-03-01T10:30", "Maria Lopez")
+    assert lobby.say(*words).endswith("for 10:30 am today. Shall I check you in?")
+
+
+def test_the_desk_remembers_that_it_has_called(lobby):
+    assert "waiting for their answer" in lobby.say("I need a person.", "Is anyone on their way?")

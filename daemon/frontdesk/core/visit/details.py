@@ -24,6 +24,7 @@ GIVEN = (*SLOT_FACTS, "name", "phone", "code", "preference")
 PARTY = frozenset({Act.ANOTHER, Act.IN_A_ROW, Act.FOR_SOMEONE_ELSE})
 STEERING = {Act.PICK, Act.LATER, Act.EARLIER, *PARTY}
 NOTICEABLY = timedelta(minutes=30)
+ABOUT_NOW = timedelta(hours=1)
 ANY_DATE = date(2000, 1, 2)  # for arithmetic on times of day
 
 
@@ -51,7 +52,7 @@ def take(step: Step, meaning: Meaning) -> None:
     if Act.ANOTHER in meaning.acts and visit.task is Task.BOOK and (visit.offer or visit.ledger.days):
         _queue(step, replace(meaning, acts=meaning.acts & STEERING, task=Task.BOOK))
         return
-    task = _task_meant(visit, meaning)
+    task = _task_meant(visit, meaning, step.world.now)
     if task and task is not visit.task:
         _begin(step, task, meaning)
     if meaning.count and task is Task.BOOK:
@@ -61,6 +62,8 @@ def take(step: Step, meaning: Meaning) -> None:
         step.forget("name", "phone")  # those that the desk has are the speaker's
         visit.job = replace(visit.job, for_other=True)
     _steer(step, meaning)
+    if meaning.wrong is Detail.NAME:
+        visit.job = replace(visit.job, doubted_name=visit.ledger.name)
     if meaning.wrong:
         step.forget(FACT_OF[meaning.wrong])
     step.note(**{kind: getattr(meaning, kind) for kind in GIVEN})
@@ -75,7 +78,7 @@ def _queue(step: Step, request: Meaning, times: int = 1) -> None:
     step.visit.queue = (*step.visit.queue, *[request] * min(times, room))[:room]
 
 
-def _task_meant(visit: Visit, meaning: Meaning) -> Task | None:
+def _task_meant(visit: Visit, meaning: Meaning, now: datetime) -> Task | None:
     names_a_slot = bool(meaning.days or meaning.times or meaning.day_readings or meaning.wrong or _shifts(meaning))
     if {visit.task, meaning.task} == {Task.BOOK, Task.MOVE} and names_a_slot:
         return visit.task  # "move it to three" while booking, or "book me in on Friday" while moving
@@ -83,6 +86,9 @@ def _task_meant(visit: Visit, meaning: Meaning) -> Task | None:
         return task
     if meaning.service or meaning.acts & PARTY:
         return Task.BOOK
+    start = meaning.times.exact if meaning.name and meaning.times and not meaning.days else None
+    if start and abs(datetime.combine(now.date(), start, now.tzinfo) - now) <= ABOUT_NOW:
+        return Task.CHECK_IN  # "Maria Lopez, half past ten"
     if names_a_slot and meaning.wrong in (None, Detail.DATE, Detail.TIME):
         return Task.MOVE if visit.opened else Task.BOOK
     return Task.BOOK if meaning.practitioner or Act.PICK in meaning.acts else None

@@ -83,12 +83,12 @@ def due_now(step: Step) -> Booking | None:
 def _not_found(step: Step, given: str) -> None:
     """The name may have been misheard, or only half given, so the visitor gets one more go at it."""
     visit = step.visit
-    if visit.job.name_doubted:
+    if visit.job.doubted_name:
         staff.hand_over(step, Reason.NOT_FOUND)
     elif " " in given:
         staff.call(step, Reason.NOT_FOUND)
         step.ask(Asking.NAME, line("ask_name_again", name=given), passing=True)
     else:
         step.ask(Asking.NAME, line("ask_name"))
-    visit.job = replace(visit.job, name_doubted=True)
+    visit.job = replace(visit.job, doubted_name=given)
     step.forget("name", "times")

@@ -116,10 +116,13 @@ def _asks(step: Step, said: Said) -> bool:
         visit.misses, visit.nudged = misses, False
     else:
         return False
-    if not asides.answer(step, said.meaning):
-        step.interject("offer_person", on_yes=just(Act.PERSON), on_no=CARRY_ON)
-    else:
+    if unknown and visit.help and visit.task is None:  # most likely "is anybody coming?"
+        step.tell(line("staff_awaited" if visit.calling_staff else "staff_coming"))
+        step.interject()
+    elif asides.answer(step, said.meaning):
         (prompts.carry_on if said.informed else prompts.ask_again)(step)
+    else:
+        step.interject("offer_person", on_yes=just(Act.PERSON), on_no=CARRY_ON)
     return True
 
 

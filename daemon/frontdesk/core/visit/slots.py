@@ -1,6 +1,6 @@
 """From the visitor's wishes to one free slot, by as few questions as will do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from itertools import islice
@@ -129,14 +129,13 @@ def _offer(step: Step, slots: list[Slot], refused: Option | None = None) -> None
         asked = line("offer_times", day=options[0].day, times=Series([option.time for option in options]))
     else:
         asked = line("offer_slots", slots=Series(options))
-    on_yes = Meaning(option=0) if len(options) == 1 else None
-    step.ask(Asking.CHOICE, asked, options=options, refused=refused, on_yes=on_yes, on_no=on_no)
+    step.ask(Asking.CHOICE, asked, options=options, refused=refused, on_yes=_only_one(options), on_no=on_no)
 
 
 def _ask_day(step: Step, hints: list[date]) -> None:
     if hints:
         step.say(line("hint", free=Series(hints)))
-    step.ask(Asking.DATE, line("ask_date"), options=tuple(map(Option, hints)))
+    step.ask(Asking.DATE, line("ask_date"), options=tuple(map(Option, hints)), on_yes=_only_one(hints))
 
 
 def _ask_time(step: Step, day: date, hints: list[Slot]) -> None:
@@ -145,7 +144,12 @@ def _ask_time(step: Step, day: date, hints: list[Slot]) -> None:
     if starts:
         step.say(line("hint_on_day", day=day, free=Series(starts)))
     asked = line("ask_time") if starts else line("ask_time_on_day", day=day)
-    step.ask(Asking.TIME, asked, options=tuple(Option(day, start) for start in starts))
+    step.ask(Asking.TIME, asked, options=tuple(Option(day, start) for start in starts), on_yes=_only_one(starts))
+
+
+def _only_one(options: Sized) -> Meaning | None:
+    """What a yes to these options means."""
+    return Meaning(option=0) if len(options) == 1 else None
 
 
 def option_at(start: datetime) -> Option:

@@ -69,6 +69,7 @@ class Question:
     after_yes: Meaning | None = None  # a request to take up once that of `on_yes` is done
     offer: str | None = None  # the version of the offer that it asks consent to
     put_at: float = inf  # from when the visitor could hear it being asked
+    behind: Asking | None = None  # the question that it interrupts, whose answer may still come
     passing: bool = False  # an interjection: whatever the answer, the desk goes back to the task
 
 
@@ -123,7 +124,7 @@ class Job:
     picking: Literal["first", "last"] | None = None  # of the slots that suit, where that is left to the desk
     choosy: bool = False  # the visitor wants to choose the practitioner
     readings: tuple[date, ...] = ()  # of a day that could be either
-    name_doubted: bool = False  # the name has been asked for a second time
+    doubted_name: str | None = None  # it is being asked for again, and a spelling or a surname may mend it
 
 
 @dataclass

@@ -60,7 +60,9 @@ class Step:
 
     def interject(self, key: str | None = None, **how: Any) -> None:
         """Put the task on hold until the visitor speaks again."""
-        self.pose(Question(Asking.OPEN, line(key) if key else None, passing=True, **how))
+        held = self.visit.question if self.visit.task else None
+        behind, options = (held.behind or held.asking, held.options) if held else (None, ())
+        self.pose(Question(Asking.OPEN, line(key) if key else None, options, behind=behind, passing=True, **how))
 
     def note(self, **facts: object) -> None:
         self.visit.ledger = self.visit.ledger.noting(self.visit.turns, **facts)
