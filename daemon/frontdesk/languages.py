@@ -9,10 +9,9 @@ FOLDER = files("frontdesk_configs") / "languages"
 
 
 def available() -> list[str]:
-    return sorted({file.name.partition(".")[0] for file in FOLDER.iterdir()})
+    return sorted(file.name.removesuffix(".toml") for file in FOLDER.iterdir() if file.name.endswith(".toml"))
 
 
 @cache
 def load(code: str) -> dict[str, Any]:
-    parts = (file for file in FOLDER.iterdir() if file.name.startswith(f"{code}."))
-    return {key: value for file in parts for key, value in tomllib.loads(file.read_text("utf-8")).items()}
+    return tomllib.loads((FOLDER / f"{code}.toml").read_text("utf-8"))

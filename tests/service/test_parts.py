@@ -57,10 +57,10 @@ def test_a_recogniser_that_keeps_failing_is_lost_and_one_that_recovers_is_not(mo
     monkeypatch.setattr(workers, "LOST_AFTER", 0)
     recogniser = SimpleNamespace(transcribe=fail)
     listener = workers.Listener(recogniser, None, None)
-    assert listener.transcribe(None, None, (), True).text == ""
+    assert listener.transcribe(None, None, ()).text == ""
     assert (listener.fault, listener.is_lost) == ("the recogniser failed: CUDA failed", True)
     recogniser.transcribe = lambda *_: None
-    listener.transcribe(None, None, (), True)
+    listener.transcribe(None, None, ())
     assert (listener.fault, listener.is_lost) == (None, False)
 
 
