@@ -26,7 +26,8 @@ def asked_for_the_day():
 
 def test_an_answer_is_replied_to_at_once_and_an_unfinished_one_is_waited_for():
     assert gap_after(asked_for_the_day(), "Thursday.") <= 0.25
-    assert gap_after(asked_for_the_day(), "On the") >= 1.2
+    for unfinished in ("On the", "Friday, in", "I think Friday would be.", "Bye."):
+        assert gap_after(asked_for_the_day(), unfinished) >= 1.2
 
 
 def test_the_likely_reply_is_prepared_before_the_turn_is_over():

@@ -206,3 +206,8 @@ def test_a_practice_with_nothing_for_visitors_to_book_calls_staff():
     with open_lobby(services=[{"name": "extraction", "minutes": 60, "staff_only": True}], practitioners=team) as lobby:
         lobby.say("I'd like to book an appointment on Thursday.")
         assert lobby.visit.help.call.reason is Reason.STAFF_ONLY
+
+
+def test_a_second_service_is_booked_after_the_first(lobby):
+    lobby.say(WHOLE_REQUEST, "Yes, and I'd also like a cleaning.", "Yes.", "Friday at nine.", "Yes.")
+    assert [made.slot.service for made in lobby.visit.made] == ["check-up", "cleaning"]
