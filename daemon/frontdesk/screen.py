@@ -108,7 +108,7 @@ def _activity(desk: Desk, faults: Collection[str]) -> Activity:
 
 def _notice(visit: Visit, world: World, faults: Collection[str]) -> str:
     left = presence.seconds_left(visit, world.patience, world.seconds)
-    delay = snapshot.notices(world).delay_minutes if visit.id is None else 0
+    delay = world.notices().delay_minutes if visit.id is None else 0
     most_pressing_first = [
         left is not None
         and (visit.nudged or left <= COUNTDOWN_FROM)

@@ -1,7 +1,7 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import chain
 
 import pytest
@@ -139,6 +139,15 @@ def test_records_expire_but_a_write_is_kept_from_its_appointment(diary, reopen):
         reopen(NOW + timedelta(days=days)).expire()
         assert [record.kind for record in diary.trail(booking.id)] == kept
     assert diary.bookings() == [booking]
+
+
+def test_a_clock_that_jumps_ahead_drops_no_records(diary, reopen, monkeypatch):
+    today = datetime.now(UTC)
+    reopen(today).audit("visit", "turn", {})
+    jumped = reopen(today + timedelta(days=400))
+    monkeypatch.setattr("frontdesk.diary.diary.real_time", jumped.now)
+    jumped.expire()
+    assert [row.kind for row in diary.rows(select(tables.audit))] == ["turn"]
 
 
 def test_the_migration_makes_the_tables_and_a_newer_diary_is_refused(diary, reopen):

@@ -1,6 +1,6 @@
 """What is true of a visit at one moment: for the operator frame, the judge and the panel."""
 
-from frontdesk.core.bookings import Arrive, Book, DiaryUnavailableError, Move, Notices, Slot
+from frontdesk.core.bookings import Arrive, Book, Move, Slot
 from frontdesk.core.facts import Facts
 from frontdesk.core.meaning import Detail, Option
 from frontdesk.core.phrases import Dated, line
@@ -17,7 +17,7 @@ def frame_lines(visit: Visit, world: World) -> tuple[str, ...]:
     """The operator frame: what this turn needs, in sentences that can be said as they stand."""
     offer = visit.writing.offer if visit.writing else visit.offer
     if visit.id is None or not visit.said:
-        paused = notices(world).paused
+        paused = world.notices().paused
         lines = [line("idle", practice=world.practice.name), line("paused" if paused else "idle_offer")]
     elif offer and (visit.writing or (visit.question and visit.question.offer)):
         lines = [*offer.values, visit.said[-1]]  # the values stay up, however briefly the question is put again
@@ -66,13 +66,6 @@ def details(visit: Visit) -> dict[Detail, object]:
     optional = {Detail.PRACTITIONER: ledger.practitioner, Detail.PHONE: ledger.phone}
     known = {detail: value for detail, value in optional.items() if value} | known
     return {detail: known[detail] for detail in Detail if detail in known}
-
-
-def notices(world: World) -> Notices:
-    try:
-        return world.diary.notices()
-    except DiaryUnavailableError:
-        return Notices()
 
 
 def _of_slot(slot: Slot) -> dict[Detail, object]:

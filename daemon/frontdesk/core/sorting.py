@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import datetime
+from math import inf
 
 from rapidfuzz.fuzz import partial_ratio
 
@@ -17,7 +18,7 @@ from frontdesk.core.world import World
 
 ECHO_LIKENESS = 85  # out of 100
 NODS = {Act.BACKCHANNEL, Act.THANKS}  # "thank you" is also what Whisper makes of a dying echo
-NOD_WORDS = 2
+NOD_SECONDS = 1.0
 PERSONAL = (Asking.NAME, Asking.PHONE, Asking.CODE, Asking.MESSAGE)
 PREAMBLES = {Act.GREETING, Act.BACKCHANNEL, Act.PRESENT}
 
@@ -42,7 +43,7 @@ def sort(
     """`over`: the words came during a reply. `echo_of`: that reply, if they could be its echo."""
     language, meaning = _understand(transcript, visit, world)
     text = transcript.text
-    if not _bare(text) or _echoes(text, echo_of) or (over and _only_nods(text, meaning, visit)):
+    if not _bare(text) or _echoes(text, echo_of) or (over and _only_nods(span, meaning, visit)):
         return Words(span, transcript, Meaning(), None, Sort.NOISE)
     return Words(span, transcript, meaning, language, _how_complete(meaning, visit))
 
@@ -93,13 +94,13 @@ def _how_complete(meaning: Meaning, visit: Visit) -> Sort:
     return Sort.OPENING if opening or (visit.offer and meaning == just(Act.NO)) else Sort.ANSWER
 
 
-def _only_nods(text: str, meaning: Meaning, visit: Visit) -> bool:
+def _only_nods(span: Span, meaning: Meaning, visit: Visit) -> bool:
     """Whether it is "mm-hm", however Whisper spelt it, or a "yeah" that no question is ready for."""
-    question, offer = visit.question, visit.offer
-    takes_yes = (not offer.unheard if offer else bool(question and question.on_yes)) and not visit.untold
-    nods = NODS if takes_yes else {*NODS, Act.YES}
-    says_no_more = replace(meaning, acts=meaning.acts - nods, unfinished=False) == Meaning()
-    return says_no_more and (bool(meaning.acts) or len(text.split()) <= NOD_WORDS)
+    question = visit.question
+    takes_yes = question is not None and (question.put_at < inf if question.offer else bool(question.on_yes))
+    nods = NODS if takes_yes and not visit.untold else {*NODS, Act.YES}
+    says_no_more = replace(meaning, acts=meaning.acts - nods - {Act.ASKS_UNKNOWN}, unfinished=False) == Meaning()
+    return says_no_more and (bool(meaning.acts & nods) or span.end - span.start <= NOD_SECONDS)
 
 
 def _echoes(text: str, reply: str) -> bool:

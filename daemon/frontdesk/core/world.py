@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from frontdesk.core.bookings import DiaryView
+from frontdesk.core.bookings import DiaryUnavailableError, DiaryView, Notices
 from frontdesk.core.phrases import Phrases
 from frontdesk.core.practice import Patience, Practice
 from frontdesk.core.understanding import Grammar
@@ -21,3 +21,10 @@ class World:
     now: datetime  # in the practice's time zone
     seconds: float = 0  # on the monotonic clock, which times everything within a visit
     has_llm: bool = False
+
+    def notices(self) -> Notices:
+        """What staff have told the desk; nothing, while the diary is out of reach."""
+        try:
+            return self.diary.notices()
+        except DiaryUnavailableError:
+            return Notices()

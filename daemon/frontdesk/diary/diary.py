@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,7 @@ class Diary(Reader):
         self.database = database
         self._reconciled = 0
         self._next_expiry = 0.0
+        self._opened = real_time(), time.monotonic()
 
     @property
     def fault(self) -> str | None:
@@ -110,8 +111,9 @@ class Diary(Reader):
             self.expire()
 
     def expire(self) -> None:
-        """Drops records that are past their time. A pretended `--now` in the future drops none early."""
-        before = seconds(min(self.now(), real_time())) - self.settings.diary.audit_days * 86_400
+        """Drops records that are past their time. Neither a pretended `--now` nor a clock that jumps drops any early."""
+        steady = self._opened[0] + timedelta(seconds=time.monotonic() - self._opened[1])
+        before = seconds(min(self.now(), real_time(), steady)) - self.settings.diary.audit_days * 86_400
         with self.database.writing() as connection:
             connection.execute(delete(tables.audit).where(tables.audit.c.ages_from < before))
             connection.execute(delete(tables.calls).where(tables.calls.c.acknowledged, tables.calls.c.at < before))

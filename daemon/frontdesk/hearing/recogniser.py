@@ -22,7 +22,7 @@ from frontdesk.core.practice import Practice
 from frontdesk.core.understanding import Grammar
 from frontdesk.errors import InputError
 from frontdesk.hearing.question import Question
-from frontdesk.hearing.second_look import borne_out, flattened
+from frontdesk.hearing.second_look import borne_out, flattened, objection_in
 from frontdesk.hearing.whisper import RATE, Encoded, Reading, Samples, Whisper
 from frontdesk.settings.recogniser import RecogniserSettings
 
@@ -105,7 +105,7 @@ class Recogniser:
         if reading.phantom:
             text, sure = "", True
         elif context.asking is Asking.CONFIRM:
-            text = flattened(reading.text, question)
+            text = objection_in(question, self._first, reading) or flattened(reading.text, question)
             sure = not question.affirmed_by(text) or (final and self._bears_out(samples, reading, question))
         else:
             text, sure = (self._hinted(samples, encoded, reading, question) if final else reading).text, True

@@ -1,9 +1,11 @@
-"""Whether a yes really was one. In babble, one model alone will hear "yeah" in "no", and "all right" in "left"."""
+"""A closer look at the answer to a read-back. In babble, one model alone will hear "yeah" in "no", and "all right" in "left"."""
 
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
+from frontdesk.core.meaning import Meaning
 from frontdesk.hearing.question import Question
 from frontdesk.hearing.whisper import Reading, Whisper
 
@@ -11,11 +13,24 @@ LEAST_PLAIN = 0.15  # the chance that each model must give a plain yes,
 LEAST_OTHER = 0.55  # or else the first word of another way of agreeing
 OTHER_TRUST = 0.03  # beside the trust in a plain yes, which the language's file gives
 LEAST_ODDS = 500  # against a no, from both models together
+GARBLED_WORDS = 3
+LEAST_OBJECTION = 0.003
 
 
 def flattened(text: str, question: Question) -> str:
     """Whisper often puts a question mark on a lone, level yes, so one model's is not believed."""
     return text.replace("?", ".") if text.strip("?").lower() in question.speech["plain_yes"] else text
+
+
+def objection_in(question: Question, whisper: Whisper, reading: Reading) -> str | None:
+    """Over the desk's voice, "no" comes out as "so" and "stop" as "stuff". Either is taken if likelier than a nod."""
+    meaning = replace(question.meaning(reading.text), unfinished=False)
+    if len(reading.text.split()) > GARBLED_WORDS or meaning != Meaning():
+        return None
+    chances = {word: whisper.chance(word, reading, 0) for word in question.speech["objections"]}
+    likeliest = max(chances, key=chances.__getitem__)
+    nod = sum(whisper.chance(word, reading, 0) for word in question.speech["nods"])
+    return f"{likeliest.capitalize()}." if chances[likeliest] > max(nod, LEAST_OBJECTION) else None
 
 
 def borne_out(question: Question, readings: Mapping[Whisper, Reading]) -> bool:

@@ -85,7 +85,7 @@ def _report_written(step: Step, offer: Offer, booking: Booking) -> None:
         step.forget_person()  # the next in the queue may step up at once
         where = step.world.practice.waiting_text
         step.tell(line("verbatim", text=where) if where else line("take_a_seat"))
-        if delay := step.world.diary.notices().delay_minutes:
+        if delay := step.world.notices().delay_minutes:
             step.tell(line("running_late", minutes=delay))
 
 

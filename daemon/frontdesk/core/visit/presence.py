@@ -35,7 +35,7 @@ def admit(step: Step, turn: Turn) -> bool:
         else:
             end(step, "next visitor")
     if step.visit.id is None:
-        wary, barred = world.seconds < step.visit.wary_until, world.diary.notices().paused
+        wary, barred = world.seconds < step.visit.wary_until, world.notices().paused
         heeded = staff.reason_in(meaning) if barred else addressed or not (wary or meaning.acts & IDLE_REMARKS)
         if not heeded:
             if wary:  # the talk goes on, and so does the wariness

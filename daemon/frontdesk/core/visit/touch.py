@@ -31,7 +31,7 @@ class Button:
 
 def buttons(visit: Visit, world: World) -> list[Button]:
     question = visit.question
-    if visit.writing or (visit.id is None and world.diary.notices().paused):
+    if visit.writing or (visit.id is None and world.notices().paused):
         return []
     if question is None or (visit.task is None and question.asking is Asking.OPEN and not _is_yes_or_no(question)):
         return _tasks(visit)
