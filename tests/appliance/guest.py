@@ -15,13 +15,12 @@ MACHINE = """qemu-system-x86_64 -accel tcg -cpu Nehalem -smp 2 -m 3G -nic none -
 
 class Guest:
     def __init__(self, disk, kernel, initrd):
-        self.folder = disk.parent
-        self._port = self.folder / "shell"
+        self._port = disk.with_name("shell")
         self._command = [
             *MACHINE.split(),
             *("-kernel", kernel, "-initrd", initrd, "-drive", f"file={disk},format=raw,if=virtio"),
             *("-append", "root=/dev/vda ro console=ttyS0 quiet mitigations=off"),
-            *("-serial", f"file:{self.folder}/console.log", "-serial", f"unix:{self._port},server=on"),
+            *("-serial", f"file:{disk.parent}/console.log", "-serial", f"unix:{self._port},server=on"),
         ]
 
     def power_on(self):
@@ -47,7 +46,7 @@ class Guest:
 
     def run(self, script):
         status, output = self.attempt(script)
-        assert status == 0, f"{script}\n{output}\n{self.attempt('journalctl -n 60 --no-pager | cat')[1]}"
+        assert status == 0, f"{script}\n{output}\n{self.attempt('journalctl -n 30 --no-pager | cat')[1]}"
         return output
 
     def show(self, name, unit="frontdesk"):
@@ -57,7 +56,7 @@ class Guest:
         give_up = time.monotonic() + PATIENCE
         while not re.search(pattern, value := self.show(name, unit)):
             assert time.monotonic() < give_up, f"{unit}: {name} is {value!r}, not {pattern!r}"
-            time.sleep(3)
+            time.sleep(5)  # each look is costly to emulate
 
     def _answer(self):
         received = b""

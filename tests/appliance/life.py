@@ -1,6 +1,7 @@
 """The life of a box, in a guest with a real systemd. Run it as root: `make test-appliance`."""
 
 import json
+import re
 import sys
 import time
 from pathlib import Path
@@ -40,6 +41,7 @@ def install(box):
 def init_starts_the_desk(box):
     eventually(lambda: len(json.loads(box.run("frontdesk devices --json"))) == 2, "the sound card", PATIENCE)
     assert "https://box:8080/" in box.run(f"printf '%s\\n' {' '.join(map(repr, ANSWERS))} | frontdesk init")
+    box.wait_until("StatusText", "only zeros")  # which is what the emulated microphone hears
     working(box)
 
 
@@ -47,7 +49,7 @@ def working(box):
     box.wait_until("ActiveState", "^active")
     for unit in UNITS:
         box.wait_until("SubState", "running", unit)
-    box.wait_until("StatusText", r"^Waiting for a visitor(?!.*(monitor|broker|diary|not plugged|not running|does not start))")
+    box.wait_until("StatusText", r"^Waiting for a visitor(?!.*(monitor|broker|diary|speaker|not running))")
 
 
 def status_is_worth_reading(box):
@@ -57,7 +59,7 @@ def status_is_worth_reading(box):
 
 
 def staff_are_served(box):
-    assert retained(box, "practice")["name"] == "Quayside Dental"
+    assert retained(box, "state")["state"] == "IDLE"
     trusting = "context=ssl.create_default_context(cafile='/etc/mosquitto/frontdesk.crt')"
     script = f"""import socket, ssl, urllib.request as r; {trusting}
 print(r.urlopen('https://box:8080/mqtt.js', context=context).status)
@@ -69,6 +71,9 @@ def a_technician_needs_no_options(box):
     book(box, "09:00", "Ada Moss")
     box.run("cd /root; frontdesk bookings backup copy.sqlite; test -s /root/copy.sqlite")
     assert names(box) == ["Ada Moss"]
+    _, findings = box.attempt("frontdesk doctor")  # the missing microphone fails
+    print(findings)
+    assert {"settings", "models", "diary", "monitor"} <= set(re.findall(r"(?m)^ok +(\w+)", findings))
     assert box.run("find /var/lib/frontdesk /var/backups/frontdesk /run/frontdesk-audio ! -user frontdesk") == ""
 
 
@@ -77,8 +82,17 @@ def reload_refuses_a_mistake_and_takes_a_change(box):
     box.run(f"echo 'wrong: 1' >>{SETTINGS}")
     assert box.attempt("systemctl reload frontdesk")[0]
     assert box.show("ActiveState") == "active"
-    box.run(f"sed -i '/^wrong/d; s/Quayside/Harbour/' {SETTINGS}; systemctl reload frontdesk")
-    eventually(lambda: retained(box, "practice")["name"] == "Harbour Dental", "the new name", PATIENCE)
+    # From here on the microphone is missing: emulated, listening takes more than a whole core.
+    box.run(f"sed -i '/^wrong/d; s/Quayside/Harbour/; s/alsa_input/absent/' {SETTINGS}; systemctl reload frontdesk")
+    box.wait_until("ActiveState", "reloading")
+    working(box)
+    assert (box.show("MainPID"), retained(box, "practice")["name"]) == (pid, "Harbour Dental")
+
+
+def audio_and_the_screen_come_back_by_themselves(box):
+    pid = box.show("MainPID")
+    box.run(f"kill -KILL {box.show('MainPID', 'frontdesk-pipewire')} $(pidof Xwayland)")
+    box.wait_until("StatusText", "monitor")
     working(box)
     assert box.show("MainPID") == pid
 
@@ -159,9 +173,10 @@ LIFE = (
     install,
     init_starts_the_desk,
     status_is_worth_reading,
+    reload_refuses_a_mistake_and_takes_a_change,
     staff_are_served,
     a_technician_needs_no_options,
-    reload_refuses_a_mistake_and_takes_a_change,
+    audio_and_the_screen_come_back_by_themselves,
     the_watchdog_restarts_a_frozen_desk,
     wrong_settings_cause_no_restart_loop,
     the_timer_backs_up,

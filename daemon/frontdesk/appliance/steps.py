@@ -138,7 +138,7 @@ def perform(steps: Iterable[Step], preview: bool = False) -> None:
         for command in step.commands:
             print(f"    {command}", flush=True)
             if not preview and subprocess.run(command, shell=True, umask=0o022).returncode:
-                raise InputError(f"This step failed: {step.purpose}. Mend the cause above, then start again.")
+                raise InputError(f"This step failed: {step.purpose}. Mend the cause above, and run this again.")
 
 
 def _step(purpose: str, *commands: str, when: bool = True) -> list[Step]:
