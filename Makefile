@@ -7,7 +7,7 @@ VISITOR_VOICE := en_US-john-medium
 PACKAGES := python3-venv python3-dev build-essential pkg-config \
 	pipewire pipewire-bin pipewire-alsa wireplumber libspa-0.2-modules portaudio19-dev libspeexdsp1 \
 	libsystemd-dev libgl1 libglib2.0-0 libsm6 fonts-inter espeak-ng mosquitto xvfb xdotool
-TEST_PACKAGES := chromium mosquitto-clients openssl postgresql
+TEST_PACKAGES := chromium mosquitto-clients openssl postgresql systemd
 
 # Names the Debian packages that are missing, then installs them.
 define install_packages
@@ -69,7 +69,7 @@ test: test-setup
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 bench: test-setup
 	@$(BIN)/python -m tests.bench $(ONLY)

@@ -1,24 +1,27 @@
 import json
 import subprocess
+from functools import partial
 
 import pytest
 import soundfile
 
+from frontdesk.settings.voice import VoiceSettings
 from frontdesk.voices.piper import Piper
 from tests.rig.daemon import FRONTDESK, SETTINGS
 from tests.rig.stage import WHOLE_REQUEST
 from tests.rig.visitor import VOICE
 
 
+def chat_with(settings, folder, *lines, options=("--json",)):
+    command = [FRONTDESK, "chat", "--config", settings, "--state-dir", folder, "--now", "2027-03-01T10:00"]
+    given = b"".join((line if isinstance(line, bytes) else json.dumps(line).encode()) + b"\n" for line in lines)
+    printed = subprocess.run([*command, *options], input=given, capture_output=True, check=True).stdout.decode()
+    return [json.loads(line) for line in printed.splitlines()] if options else printed
+
+
 @pytest.fixture
 def chat(tmp_path):
-    def run(*lines, options=("--json",)):
-        command = [FRONTDESK, "chat", "--config", SETTINGS, "--state-dir", tmp_path, "--now", "2027-03-01T10:00"]
-        given = b"".join((line if isinstance(line, bytes) else json.dumps(line).encode()) + b"\n" for line in lines)
-        printed = subprocess.run([*command, *options], input=given, capture_output=True, check=True).stdout.decode()
-        return [json.loads(line) for line in printed.splitlines()] if options else printed
-
-    return run
+    return partial(chat_with, SETTINGS, tmp_path)
 
 
 def test_a_booking_and_a_second_one_for_the_same_slot_in_another_run(chat):
@@ -54,3 +57,20 @@ def test_a_sentence_can_be_a_recording(chat, tmp_path):
     [reply] = chat({"audio": str(tmp_path / "said.wav")})
     assert "appointment" in reply["heard"]
     assert reply["asking"] == "service"
+
+
+def test_an_italian_booking_from_audio(tmp_path):
+    settings = tmp_path / "desk.yaml"
+    settings.write_text(SETTINGS.read_text().replace("  hours:", "  language: [en, it]\n  hours:"))
+    voice = Piper.speaking("it", VoiceSettings())
+    said = [
+        "Buongiorno, vorrei prenotare un controllo.",
+        "Giovedì alle undici.",
+        "Mi chiamo Maria Rossi.",
+        "Sì, va bene.",
+    ]
+    for number, text in enumerate(said):
+        soundfile.write(tmp_path / f"{number}.wav", voice.render(text), voice.rate)
+    *_, offer, done = chat_with(settings, tmp_path, *({"audio": str(tmp_path / f"{n}.wav")} for n in range(len(said))))
+    assert "giovedì 4 marzo alle 11:00" in offer["said"]
+    assert done["said"].startswith("È prenotato")

@@ -5,7 +5,7 @@ from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 from frontdesk.core.bookings import Book
-from frontdesk.core.effects import Commit, Speak
+from frontdesk.core.effects import Commit, Resume, Speak
 from frontdesk.core.events import Tapped
 from frontdesk.core.visit import consent, touch
 from tests.rig.stage import FRAME, reading_back
@@ -85,7 +85,9 @@ def is_question(reply):
 def spoken_facts(stage, write, reply, asked_at, at):
     sounds = [sound for sound in stage.sounds if asked_at <= sound.start < at]
     words = [sound for sound in sounds if sound.text not in NOISES]
-    yeses = [sound for sound in words if sound.text in CLEAR + QUALIFIED]
+    # A yes that the desk talked on through is not the one that it acted on.
+    resumed = max((when for when, effect in stage.effects if isinstance(effect, Resume) and when <= at), default=0)
+    yeses = [sound for sound in words if sound.text in CLEAR + QUALIFIED and sound.end >= resumed]
     if not yeses:
         return {"unqualified": False}
     say = stage.world.phrases["en"].word

@@ -87,4 +87,5 @@ def _meter(level: float | None) -> None:
     if level is not None:
         bar = "#" * round(METER_COLUMNS * (1 + level / METER_DECIBELS))
         line = f"{'Say something':{MARGIN}}[{bar:{METER_COLUMNS}}] {level:4.0f} dB"
-    print(f"\r{line}\033[K", end="", file=sys.stderr, flush=True)
+    if sys.stderr.isatty():
+        print(f"\r{line}\033[K", end="", file=sys.stderr, flush=True)

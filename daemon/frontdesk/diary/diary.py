@@ -111,7 +111,7 @@ class Diary(Reader):
             self.expire()
 
     def expire(self) -> None:
-        """Drops records that are past their time. Neither a pretended `--now` nor a clock that jumps drops any early."""
+        """Drops records that are past their time, and none early for a pretended `--now` or a clock that jumps."""
         steady = self._opened[0] + timedelta(seconds=time.monotonic() - self._opened[1])
         before = seconds(min(self.now(), real_time(), steady)) - self.settings.diary.audit_days * 86_400
         with self.database.writing() as connection:

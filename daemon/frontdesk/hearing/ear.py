@@ -26,6 +26,7 @@ class Ear:
         self._post = post
         self._on_sound = on_sound
         self._voice_began = -inf
+        self._closed = False
         self._work: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._thread = Thread(target=self._listen, name="ear", daemon=True)
 
@@ -44,6 +45,7 @@ class Ear:
 
     def close(self) -> None:
         self._devices.microphone.on_block = self._devices.speaker.on_block = lambda _: None
+        self._closed = True  # so that a backlog is dropped, and not worked through
         self._work.put(None)
         if self._thread.is_alive():
             self._thread.join()
@@ -56,7 +58,7 @@ class Ear:
         return self._voice_began >= span.end
 
     def _listen(self) -> None:
-        while job := self._work.get():
+        while (job := self._work.get()) and not self._closed:
             job()
 
     def _hear(self, block: Block) -> None:

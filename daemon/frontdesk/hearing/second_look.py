@@ -1,4 +1,4 @@
-"""A closer look at the answer to a read-back. In babble, one model alone will hear "yeah" in "no", and "all right" in "left"."""
+"""A closer look at the answer to a read-back. In babble, one model alone will hear "yeah" in "no"."""
 
 import math
 import re

@@ -87,7 +87,7 @@ def hurry():
             yield np.sin(np.arange(800, dtype=np.float32) / 10)
 
     real = parts.Recogniser
-    willing = SimpleNamespace(figures={}, transcribe=lambda *_: stick() or Transcript("Yes, please."))
+    willing = SimpleNamespace(figures={}, transcribe=lambda *_, **__: stick() or Transcript("Yes, please."))
     parts.Recogniser = lambda settings, *more: willing if settings.model == "auto" else real(settings, *more)
     Piper.speaking = lambda *_: Hum()
     microphone.DEAD_AFTER = sqlite.PATIENCE = 0.5
