@@ -63,14 +63,11 @@ def test_an_italian_booking_from_audio(tmp_path):
     settings = tmp_path / "desk.yaml"
     settings.write_text(SETTINGS.read_text().replace("  hours:", "  language: [en, it]\n  hours:"))
     voice = Piper.speaking("it", VoiceSettings())
-    said = [
-        "Buongiorno, vorrei prenotare un controllo.",
-        "Giovedì alle undici.",
-        "Mi chiamo Maria Rossi.",
-        "Sì, va bene.",
-    ]
+    # Slowly, and in words that Whisper can make out from espeak-ng.
+    said = ["Buongiorno, vorrei prenotare un appuntamento.", "Un controllo, per favore.", "Domani mattina."]
+    said += ["Alle undici.", "Mi chiamo Maria Bianchi.", "Sì, confermo."]
     for number, text in enumerate(said):
-        soundfile.write(tmp_path / f"{number}.wav", voice.render(text), voice.rate)
+        soundfile.write(tmp_path / f"{number}.wav", voice.render(text, pace=0.8), voice.rate)
     *_, offer, done = chat_with(settings, tmp_path, *({"audio": str(tmp_path / f"{n}.wav")} for n in range(len(said))))
-    assert "giovedì 4 marzo alle 11:00" in offer["said"]
+    assert "martedì 2 marzo alle 11:00" in offer["said"]
     assert done["said"].startswith("È prenotato")

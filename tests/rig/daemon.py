@@ -49,7 +49,7 @@ class LiveDesk:
 
 @contextmanager
 def live_desk(folder, monitor=True, env=None, **sections):
-    """`sections` are added to the settings."""
+    """`sections` are added to the settings, or replace those of the same name."""
     with ExitStack() as stack:
         pipewire = stack.enter_context(private_pipewire(folder))
         screen = stack.enter_context(xvfb()) if monitor else None
@@ -61,7 +61,8 @@ def live_desk(folder, monitor=True, env=None, **sections):
             "mqtt": {"url": f"mqtt://127.0.0.1:{port}"},
             "display": {"fullscreen": True},
         }
-        (folder / "desk.yaml").write_text(SETTINGS.read_text() + yaml.safe_dump(added | sections))
+        written = yaml.safe_load(SETTINGS.read_text()) | added | sections
+        (folder / "desk.yaml").write_text(yaml.safe_dump(written, sort_keys=False))
         options = ["--config", folder / "desk.yaml", "--state-dir", folder / "diary"]
         desk = LiveDesk(pipewire, screen, options, folder / "daemon.log")
 

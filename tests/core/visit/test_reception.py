@@ -113,7 +113,7 @@ def test_a_question_is_answered_and_the_booking_goes_on(lobby, question, answer)
 def test_a_yes_to_the_offer_of_a_person_is_no_consent(lobby, question):
     assert "member of staff" in lobby.say(WHOLE_REQUEST, question)
     lobby.say("Yes.")
-    assert (lobby.booked, lobby.visit.calling_staff) == ([], True)
+    assert (lobby.booked, lobby.calls[0].reason) == ([], Reason.QUESTION)
 
 
 def test_someone_is_coming_is_said_only_once_staff_have_answered(lobby):

@@ -63,6 +63,9 @@ def _needs_staff(step: Step, said: Said) -> bool:
     reason = staff.reason_in(said.meaning)
     if reason is None or (reason is Reason.NO_CODE and step.visit.task in (Task.BOOK, Task.CHECK_IN)):
         return False
+    question = step.visit.question
+    if reason is Reason.PERSON and question and question.line == line("offer_person"):
+        reason = Reason.QUESTION
     presence.stay(step)
     (staff.hand_over if reason is Reason.NO_CODE else staff.call)(step, reason)
     staff.follow_up(step)

@@ -59,7 +59,7 @@ def keys(visit: Visit, world: World) -> list[list[Button]]:
     """The keypad's rows, where the open question takes typing."""
     if visit.asking in (Asking.NAME, Asking.MESSAGE):
         rows = world.phrases[visit.language]("keyboard").split()
-        rows[-1] += " "
+        rows.append(" ")
     elif visit.asking in (Asking.CODE, Asking.PHONE) or (visit.asking is Asking.TIME and visit.task is Task.CHECK_IN):
         rows = list(DIGIT_ROWS)
     else:

@@ -1,0 +1,32 @@
+"""How long checking in takes by voice, with the real daemon."""
+
+import tempfile
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import yaml
+
+from frontdesk.voices.piper import Piper
+from tests.rig.daemon import SETTINGS, live_desk
+from tests.rig.tape import DESK
+from tests.rig.visitor import NAME, VOICE
+
+
+def main():
+    voice = Piper(VOICE)
+    clips = [voice.render(text) for text in ("I'm here to check in.", f"{NAME}.", "Yes, please.")]
+    # A practice where it is mid-morning, whenever this is run.
+    offset = (10 - datetime.now(UTC).hour + 11) % 24 - 11
+    practice = yaml.safe_load(SETTINGS.read_text())["practice"]
+    practice |= {"timezone": f"Etc/GMT{-offset:+}", "hours": {"daily": "09:00-17:00"}}
+    with tempfile.TemporaryDirectory() as folder, live_desk(Path(folder), practice=practice) as desk:
+        start = datetime.now(UTC) + timedelta(hours=offset, minutes=30)
+        desk.command("bookings", "add", "--start", f"{start:%Y-%m-%dT%H:%M}", "--name", NAME, "--service", "check-up")
+        said = [desk.exchange(clip, voice.rate)[0] for clip in clips]
+        [booking] = desk.command("bookings", "list")
+        seconds = desk.pipewire.last_audible(DESK) - said[0].start
+    print(f"From the visitor's first word to the desk's last: {seconds:.1f} s (target: 15 s); {booking['status']}")
+
+
+if __name__ == "__main__":
+    main()
