@@ -54,3 +54,11 @@ def test_questions_in_the_lobby_get_one_answer(lobby):
     lobby.wait(200)
     replies = [lobby.say("Did you see the match last night?") + lobby.wait(5) for _ in range(20)]
     assert sum(map(bool, replies)) <= 2
+
+
+def test_a_code_is_not_shown_into_the_next_person_s_task(lobby):
+    lobby.say(WHOLE_REQUEST, "Yes.")
+    code = lobby.view.code.value
+    lobby.wait(15)
+    lobby.tap("Book an appointment")
+    assert code not in repr(lobby.view)

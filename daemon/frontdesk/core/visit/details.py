@@ -100,6 +100,8 @@ def _begin(step: Step, task: Task, meaning: Meaning) -> None:
     amends = task is Task.MOVE and visit.done and (meaning.days or meaning.times or meaning.wrong or _shifts(meaning))
     if (visit.task or visit.done) and not amends:
         step.forget(*SLOT_FACTS)
+    if visit.done and visit.ledger.name is None:  # it may be somebody else by now, who must not see those codes
+        visit.made = ()
     if visit.done and (task is Task.CHECK_IN or (task is Task.BOOK and visit.job.for_other)):
         step.forget_person()
     opened = visit.opened
