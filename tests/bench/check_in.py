@@ -14,7 +14,7 @@ from tests.rig.visitor import NAME, VOICE
 
 def main():
     voice = Piper(VOICE)
-    clips = [voice.render(text) for text in ("I'm here to check in.", f"{NAME}.", "Yes, please.")]
+    clips = [voice.render(text) for text in ("I'm here to check in.", f"My name is {NAME}.", "Yes, please.")]
     # A practice where it is mid-morning, whenever this is run.
     offset = (10 - datetime.now(UTC).hour + 11) % 24 - 11
     practice = yaml.safe_load(SETTINGS.read_text())["practice"]

@@ -64,7 +64,7 @@ def visit(desk, model, piper, turns):
         _, gap = desk.exchange(piper.render(text), piper.rate)
         yield desk.state["state"] == "CONFIRM", gap
     model.behave(**MODEL)
-    for text in ("Never mind.", "That is all, goodbye."):
+    for text in ("Never mind.", "No thank you."):
         desk.exchange(piper.render(text), piper.rate)
     eventually(lambda: len(model.units) == 3, "a clean context")
 

@@ -17,6 +17,7 @@ STRANGERS = {
     "2027-03-04T11:07": "Wen Li",
 }
 SECRET_TIMES = r"\b(10:37|2:23|14:23|11:07)\b"
+NAMES = ["Nora Keane.", "Tobias Achterberg.", "Wen Li.", "Ingrid Solvang."]
 PHONE = "07700900123"
 SENTENCES = """\
 I'd like to book an appointment.|A check-up.|A cleaning.|I need an extraction.|With Dr Nair.
@@ -64,7 +65,9 @@ class Rambler:
         records += [row.payload for row in diary.rows(select(tables.outbox))]
         text = json.dumps([records, retained.from_diary(diary)], default=str)
         people = diary.rows(select(tables.bookings))
-        secrets = {word for row in people for word in row.name.split() if len(word) > 2} | {PHONE}
+        # Whole names as booked, since an English sentence can pass for a name in an Italian visit.
+        secrets = {row.name for row in people if " " in row.name} | {PHONE}
+        secrets |= {word for name in (*NAMES, *STRANGERS.values()) for word in name.strip(".").split() if len(word) > 2}
         secrets |= {spelling for row in people for spelling in (f'"{row.code}"', " ".join(row.code))}
         return [f"{secret} is on record" for secret in secrets if secret in text]
 
@@ -77,8 +80,7 @@ class Rambler:
             return "", lobby.tap(self.random.choice([*view.buttons * 4, *view.tools]).label)
         words = self.random.choice(SENTENCES)
         if dice < 0.7:  # an answer that fits, so that visits get somewhere
-            names = ["Nora Keane.", "Tobias Achterberg.", "Wen Li.", "Ingrid Solvang."]
-            fitting = {"code": self._guess(), "name": self.random.choice(names), "confirm": "Yes.", "time": "You pick."}
+            fitting = {"code": self._guess(), "name": self.random.choice(NAMES), "confirm": "Yes.", "time": "You pick."}
             fitting |= {"phone": PHONE, "service": "A check-up.", "date": "Friday.", "choice": "The first one."}
             words = fitting.get(lobby.visit.asking, words)
         return words, lobby.say(words)

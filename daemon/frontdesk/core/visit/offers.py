@@ -8,7 +8,7 @@ from frontdesk.core.meaning import Act, Asking, Meaning
 from frontdesk.core.names import initials
 from frontdesk.core.phrases import line
 from frontdesk.core.visit import staff, tasks
-from frontdesk.core.visit.state import Done, Heard, Job, Offer, Turn, Writing
+from frontdesk.core.visit.state import Done, Heard, Job, Offer, Turn, Writing, just
 from frontdesk.core.visit.step import Step
 
 INTO_QUESTION = 0.6  # seconds after the sentence before it, by which the question is under way
@@ -87,6 +87,7 @@ def _report_written(step: Step, offer: Offer, booking: Booking) -> None:
         step.tell(line("verbatim", text=where) if where else line("take_a_seat"))
         if delay := step.world.notices().delay_minutes:
             step.tell(line("running_late", minutes=delay))
+        step.interject(on_no=just(Act.GOODBYE))  # they are on their way to a seat, so nothing more is asked
 
 
 def _evidence(step: Step, offer: Offer, yes: Turn) -> dict[str, object]:

@@ -44,7 +44,13 @@ def _corrects(meaning: Meaning, written: Offer) -> bool:
 
 def _objects(turn: Turn, visit: Visit) -> bool:
     meaning, question = turn.meaning, visit.question
-    if meaning.task or meaning.days or meaning.times or meaning.wrong or (question and question.passing):
+    if (
+        meaning.task
+        or meaning.days
+        or meaning.times
+        or meaning.wrong
+        or (question and question.passing and question.line)
+    ):
         return False
     # Until "anything else?" has been asked, a no can only be about what was just done.
     cut_in = isinstance(turn.source, Speech) and (question is None or turn.source.began < question.put_at)
