@@ -8,6 +8,7 @@ import os
 import re
 import signal
 import tempfile
+import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -64,9 +65,15 @@ def visit(desk, model, piper, turns):
         _, gap = desk.exchange(piper.render(text), piper.rate)
         yield desk.state["state"] == "CONFIRM", gap
     model.behave(**MODEL)
-    for text in ("Never mind.", "No thank you."):
-        desk.exchange(piper.render(text), piper.rate)
-    eventually(lambda: len(model.units) == 3, "a clean context")
+
+    def has_left():
+        if desk.state["state"] != "IDLE":
+            desk.pipewire.say(piper.render("Thank you and goodbye."), piper.rate)
+            time.sleep(2)
+            desk.pipewire.wait_for_silence(2)
+        return desk.state["state"] == "IDLE" and len(model.units) == 3
+
+    eventually(has_left, "the visit to end, and a clean context", 90)
 
 
 def measure(desk, model):
