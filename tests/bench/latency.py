@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -37,7 +37,8 @@ def converse(pipewire, voice, wait_for_reply):
     def say(text, interrupting=False):
         said = pipewire.say(voice[text], voice["rate"])
         if interrupting:
-            stops.append(pipewire.time_to_stop(said))
+            with suppress(ValueError):  # there was no reply to interrupt, which its gap has shown
+                stops.append(pipewire.time_to_stop(said))
         try:
             return pipewire.reply_gap(said, seconds=8)
         except TimeoutError:
