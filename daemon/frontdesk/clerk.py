@@ -1,7 +1,7 @@
 """Carries the core's writes to the diary."""
 
 from frontdesk.core.bookings import DiaryUnavailableError
-from frontdesk.core.effects import Audit, CallStaff, Commit, CountWrongCode, Record
+from frontdesk.core.effects import Audit, CallStaff, ClearWrongCodes, Commit, CountWrongCode, Record
 from frontdesk.core.events import Settled
 from frontdesk.diary import Diary
 
@@ -19,8 +19,11 @@ def record(diary: Diary, effect: Record) -> bool:
         match effect:
             case CallStaff(call):
                 diary.call_staff(call)
-            case CountWrongCode(name):
-                diary.count_wrong_code(name)
+            case CountWrongCode(name, against, at):
+                diary.count_wrong_code(name, against, at)
+            case ClearWrongCodes(name, booking):
+                with diary.transaction() as transaction:
+                    transaction.clear_wrong_codes(name, [booking])
             case Audit(visit, kind, fields):
                 diary.audit(visit, kind, fields)
     except DiaryUnavailableError:

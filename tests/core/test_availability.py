@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from frontdesk.core.availability import Availability
-from frontdesk.core.bookings import Busy, Refusal, Slot
+from frontdesk.core.bookings import Booking, Busy, Refusal, Status, Slot
 from frontdesk.core.wishes import ANY_DAY, ANY_TIME, Days, Times
 from tests.rig.diary import NOW, at, settings, slot
 
+MOVING = Booking(7, 1, slot(6, "10:00"), at(6, "10:30"), "Zoë Meyer", "4821", Status.BOOKED)
 PRACTICE = settings().practice
 
 
@@ -75,10 +76,12 @@ def test_the_horizon_ends_a_search_after_few_reads():
 
 
 def test_a_booking_does_not_stand_in_its_own_way():
-    assert availability(taken(6, "10:00", "10:30", 7), ignoring=7).check("check-up", *wish(6, "10:15")) == slot(
+    assert availability(taken(6, "10:00", "10:30", 7), moving=MOVING).check("check-up", *wish(6, "10:15")) == slot(
         6, "10:15"
     )
-    assert availability(taken(6, "10:00", "10:30", 8), ignoring=7).check("check-up", *wish(6, "10:15")) == Refusal.TAKEN
+    assert (
+        availability(taken(6, "10:00", "10:30", 8), moving=MOVING).check("check-up", *wish(6, "10:15")) == Refusal.TAKEN
+    )
 
 
 def test_why_a_day_has_nothing():

@@ -8,11 +8,14 @@ ALIKE = """Zoey Myer/Zoë Meyer, Jon Smyth/John Smith, Katherine Clarke/Catherin
 Shawn O'Neil/Sean O Neill, Sara Thomson/Sarah Thompson, Jeff Grey/Geoff Gray, Clare Lee/Claire Leigh,
 Rossi Mario/Mario Rossi, Anna Deluca/Anna De Luca, Annmarie Stuart/Ann-Marie Stewart, Mr Alan Browne/Allen Brown,
 Ian Mac Donald/Ian McDonald, Muhammad Kahn/Mohammed Khan, Kiara Nicolo/Chiara Niccolò, Pria Sharma/Priya Sharma,
-Alex Morgen/Alex Morgan, Łukasz Bjørn/Lukasz Bjorn, Jayne Tailor/Jane Taylor, 王 芳/王 芳"""
+Alex Morgen/Alex Morgan, Łukasz Bjørn/Lukasz Bjorn, Jayne Tailor/Jane Taylor,
+Kathryn Anne Lo/Catherine Ann Lo, Michele Bell/Michelle Bell, Elayne Ford/Elaine Ford, 王 芳/王 芳"""
 STRANGERS = """Maria Rossi/Mario Rossi, Joan Smith/John Smith, Tim Jones/Tom Jones, Anna Lee/Ann Lee, Zoe/Zoë Meyer,
 Meyer/Zoë Meyer, Alex Morton/Alex Morgan, Alice Morgan/Alex Morgan, Alexa Morgan/Alex Morgan, Danielle Cox/Daniel Cox,
 Jan Hill/Jane Hill, Jane Hall/Jane Hill, Mario Deluca/Maria De Luca, Mr Smith/Mrs Smith, Chloe Meyer/Zoë Meyer,
-Paul Russo/Paul Rossi, Tina Cole/Nita Cole, Jean Wood/Joan Wood, Zoe Moore/Zoë Meyer, 王 伟/王 芳, ?/!"""
+Paul Russo/Paul Rossi, Tina Cole/Nita Cole, Jean Wood/Joan Wood, Zoe Moore/Zoë Meyer, 王 伟/王 芳, ?/!,
+Martine Fox/Martin Fox, Leone Fox/Leon Fox, Colleen Fox/Colin Fox, Louise Fox/Louis Fox, Joanne Fox/Joan Fox,
+Julianne Fox/Julian Fox, Denise Fox/Dennis Fox, Jesse Fox/Jess Fox, Suzanne Fox/Susan Fox"""
 
 
 def pairs(text):
@@ -31,7 +34,7 @@ def test_a_near_name_is_somebody_else(heard, written):
 
 
 @given(st.text("aeychsm -'", max_size=12), st.integers(0, 12), st.sampled_from("aeychsm -'"))
-def test_no_accepted_respelling_escapes_a_lock(name, place, letter):
+def test_no_accepted_respelling_escapes_the_sieve(name, place, letter):
     respelt = name[:place] + letter + name[place:]
     assert same_person(respelt, name) == same_person(name, respelt)
     assert not same_person(respelt, name) or sound_of(respelt) == sound_of(name)

@@ -10,7 +10,6 @@ from alembic.migration import MigrationContext
 from sqlalchemy import event, select, text, update
 
 from frontdesk.core.bookings import Arrive, Book, Call, Cancel, Move, Notices, Reason, Refusal, Status
-from frontdesk.core.names import as_given
 from frontdesk.diary import tables
 from frontdesk.diary.transaction import RefusedError
 from frontdesk.errors import InputError
@@ -127,18 +126,44 @@ def test_calls_locks_and_notices_are_shared_as_they_should_be(diary, reopen):
     assert kinds(diary) == ["help", "acknowledged", "notices", "notices", "help"]
 
 
-def test_clearing_a_lock_leaves_no_count_of_the_name(diary):
-    for key in ("Zoë Meyer", as_given("Zoë Meyer")):
-        diary.count_wrong_code(key)
+def test_wrong_codes_lapse_and_are_then_erased(diary, reopen):
+    booking = book(diary, 20, "10:00")
+    diary.count_wrong_code("Zoey Myer", [booking.id])
+    assert (diary.wrong_codes("Zoë Meyer"), diary.wrong_codes_against(booking.id)) == (1, 1)
+    later = reopen(at(13, "10:00"))
+    assert (later.wrong_codes("Zoë Meyer"), later.wrong_codes_against(booking.id)) == (0, 0)
+    later.expire()
+    assert not diary.rows(select(tables.wrong_codes))
+
+
+def test_clearing_a_misheard_name_unlocks_the_booking_that_it_locked_and_no_other(diary):
+    hers, his = book(diary, 20, "10:00"), book(diary, 20, "11:00", "Omar Haddad")
+    diary.count_wrong_code("So We Meyer", [hers.id])
+    diary.count_wrong_code("Omar Haddad", [his.id])
     with diary.transaction() as transaction:
-        transaction.clear_lock("Zoë Meyer")
-    assert diary.wrong_codes(as_given("Zoë Meyer")) == 0
+        transaction.clear_lock("So We Meyer")
+    assert [(row.name, row.booking) for row in diary.rows(select(tables.wrong_codes))] == [
+        ("Omar Haddad", None),
+        (None, his.id),
+    ]
+
+
+def test_a_moved_booking_keeps_its_own_length(diary):
+    long = book(diary, 9, "10:00")
+    with diary.transaction() as transaction:
+        end = int(at(9, "11:30").timestamp())
+        transaction.upsert(tables.bookings, long.id, end_at=end, free_at=end)
+    long = diary.booking(long.id)
+    book(diary, 10, "11:00", "Omar Haddad")
+    assert diary.commit("no room", Move(long, slot(10, "10:00")), {}) is Refusal.TAKEN
+    assert diary.commit("room", Move(long, slot(10, "14:00")), {}).end == at(10, "15:30")
 
 
 def test_no_flood_of_calls_hides_an_emergency(diary, reopen):
     diary.call_staff(Call("urgent", Reason.EMERGENCY))
+    reopen(at(5, "10:30")).call_staff(Call("pain", Reason.PAIN))
     reopen(at(5, "11:00")).call_staff(Call("later", Reason.DELIVERY))
-    assert [logged.call.key for logged in diary.calls(False, 1)] == ["urgent"]
+    assert [logged.call.key for logged in diary.calls(False, 2)] == ["urgent", "pain"]
 
 
 def test_records_expire_but_a_write_is_kept_from_its_appointment(diary, reopen):

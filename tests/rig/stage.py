@@ -26,7 +26,7 @@ WHOLE_REQUEST = "A check-up on Thursday the fourth at eleven, my name is Nora Ke
 
 class EmptyDiary:
     busy = starting = with_code = named = stale = staticmethod(lambda *_: [])
-    wrong_codes = acknowledged = staticmethod(lambda _: 0)
+    wrong_codes = wrong_codes_against = acknowledged = staticmethod(lambda *_: 0)
     notices = Notices
 
 

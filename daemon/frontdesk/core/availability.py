@@ -11,7 +11,7 @@ from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from itertools import groupby, islice
 
-from frontdesk.core.bookings import Busy, DiaryView, Refusal, Slot, StaleCalendarError
+from frontdesk.core.bookings import Booking, Busy, DiaryView, Refusal, Slot, StaleCalendarError
 from frontdesk.core.notation import Period
 from frontdesk.core.practice import Practice, Practitioner, Service
 from frontdesk.core.wishes import ANY_TIME, Days, Times
@@ -57,7 +57,7 @@ class Availability:
     diary: DiaryView
     now: datetime
     by_staff: bool = False  # not held to notice, horizon, grid or staff-only, and able to look at a stale calendar
-    ignoring: int | None = None  # a booking that is being moved
+    moving: Booking | None = None  # its own time counts as free, and it keeps its length
 
     def check(self, service: str, day: date, time: time, practitioner: str | None = None) -> Slot | Refusal:
         found = self._service(service)
@@ -139,7 +139,9 @@ class Availability:
         service = self.practice.service(name)
         if service is None:
             return Refusal.AWAY
-        return Refusal.STAFF_ONLY if service.staff_only and not self.by_staff else service
+        if service.staff_only and not self.by_staff:
+            return Refusal.STAFF_ONLY
+        return service.model_copy(update={"minutes": self.moving.minutes}) if self.moving else service
 
     def _shut(self, day: date) -> Refusal | None:
         if day < self._today:
@@ -200,7 +202,7 @@ class Availability:
         start = datetime.combine(first, time.min, self.practice.timezone)
         overrun = timedelta(minutes=max(service.buffer_minutes for service in self.practice.services))
         busy = self.diary.busy(start, start + stretch + overrun)
-        return _Taken(b for b in busy if b.booking is None or b.booking != self.ignoring)
+        return _Taken(b for b in busy if not self.moving or b.booking != self.moving.id)
 
     def _days(self, days: Days) -> Iterator[date]:
         first = min(max(days.first, self._today), LAST_DAY)

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum, auto
 from typing import Protocol
+
+WRONG_CODES_LAPSE = timedelta(days=7)
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,10 @@ class Booking:
     status: Status
     phone: str | None = None
     notes: tuple[str, ...] = ()
+
+    @property
+    def minutes(self) -> int:
+        return int(self.end.timestamp() - self.slot.start.timestamp()) // 60
 
 
 @dataclass(frozen=True)
@@ -94,6 +100,9 @@ class Reason(StrEnum):
     FAULT = auto()
 
 
+URGENT = (Reason.PAIN, Reason.EMERGENCY)  # the most urgent last
+
+
 @dataclass(frozen=True)
 class Call:
     """A call for staff. Recording it again under the same key updates it, as when the visitor leaves a message."""
@@ -150,8 +159,11 @@ class DiaryView(Protocol):
     def named(self, wanted: Callable[[str], bool], after: datetime, limit: int) -> Sequence[Booking]:
         """The first bookings, under the names that are wanted, that end after the given time and are not cancelled."""
 
-    def wrong_codes(self, name: str) -> int:
-        """How many wrong codes were given for names that sound like this one, since staff last cleared them."""
+    def wrong_codes(self, name: str, now: datetime) -> int:
+        """How many were given under this name, however it was spelt, and have not lapsed or been cleared."""
+
+    def wrong_codes_against(self, booking: int, now: datetime) -> int:
+        """Likewise, of those that might have opened this booking."""
 
     def acknowledged(self, call: str) -> bool:
         """Whether staff have answered the call with this key."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 
 from frontdesk.core.bookings import Call, Write
 from frontdesk.core.events import Span
@@ -87,7 +88,17 @@ class CallStaff:
 
 @dataclass(frozen=True)
 class CountWrongCode:
+    name: str | None  # as it was given; None if this guess has been counted under it already
+    against: tuple[int, ...]  # the bookings that it might have opened
+    at: datetime
+
+
+@dataclass(frozen=True)
+class ClearWrongCodes:
+    """The right code was given under this name."""
+
     name: str
+    booking: int
 
 
 @dataclass(frozen=True)
@@ -102,5 +113,5 @@ class Forget:
     """The visit is over: models drop their context."""
 
 
-Record = CallStaff | CountWrongCode | Audit  # for the diary, with nobody waiting on it
+Record = CallStaff | CountWrongCode | ClearWrongCodes | Audit  # for the diary, with nobody waiting on it
 Effect = Speak | Prepare | Pause | Resume | Silence | Transcribe | Consult | Commit | Record | Forget

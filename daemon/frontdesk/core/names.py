@@ -1,7 +1,7 @@
 """People's names: their initials, their sound, and whether two spellings are one person.
 
 Codes such as Soundex drop the vowels, and so take Mario for Maria and Joan for John. Here the consonants,
-the first vowel and the last sound of each word must all agree.
+the first vowel, the length of the last vowel and the last sound of each word must all agree.
 """
 
 import re
@@ -37,13 +37,19 @@ _RESPELLINGS = [
         (r"(?<=.)h", ""),
         (r"(?<=[aeo])w", "u"),
         (r"(?<=.)y", "i"),
-        (r"(?<=iel)le$", "E"),  # Danielle is not Daniel
+        (r"(?<=t)[ae]rine$", "rin"),  # Katherine is Kathryn
+        (r"(?<=ess)e$", "i"),  # Jesse is not Jess
         (r"^([^aeiou]*[aeiou])([^aeiou])e(s?)$", r"\1E\2\3"),  # a silent e lengthens the vowel before it
+        (
+            r"([aeiou](?:[^aeiou]+[aeiou]+|[aeiou](?=([^aeiou])\2)|[aeiou]{2}))([^aeiou])\3?e$",
+            r"\1E\3",
+        ),  # or stresses it
         (r"([aeiou][^aeiou]+)e$", r"\1"),
         (r"([^aeou])\1+", r"\1"),
     )
 ]
 _VOWELS = re.compile(r"[aeiouE]+")
+_LONG_ENDING = re.compile(r"(?:[aeiou][^aeiouE]+[aeiou]*(?:E|ee|oo|ai)|[aeiou]{2}E)[^aeiouE]$")
 _CONFUSED = str.maketrans("bdgvmSCy", "ptkfnssa")  # consonants that a recogniser takes for each other
 _SAME_LETTERS = 0.5
 _WORD_NEAR, _NAME_NEAR = 0.6, 0.75  # each half of a name, and both on average
@@ -86,13 +92,8 @@ def plain(name: str) -> str:
 
 @lru_cache(maxsize=256)
 def sound_of(name: str) -> str:
-    """The same for all spellings that `same_person` accepts, so that respelling earns no more tries at a code."""
+    """A quick first sieve: it is the same for all spellings that `same_person` accepts, and for many other names."""
     return "".join(sorted(_VOWELS.sub("", "".join(map(_respelt, _words(name))))))
-
-
-def as_given(name: str) -> str:
-    """Nobody's name, under which to count the codes tried with this very one and not with one near it."""
-    return f"{sound_of(name)} 0"
 
 
 def same_person(heard: str, written: str) -> bool:
@@ -151,12 +152,17 @@ def _respelt(word: str) -> str:
 
 def _sound_alike(one: str, other: str) -> bool:
     one, other = _respelt(one), _respelt(other)
-    if _VOWELS.sub("", one) != _VOWELS.sub("", other):
+    if _VOWELS.sub("", one) != _VOWELS.sub("", other) or _ends_long(one) != _ends_long(other):
         return False
     return all(
         a == b or any({a, b} <= group for group in _ALIKE)
         for a, b in zip(_telling_vowels(one), _telling_vowels(other), strict=True)
     )
+
+
+def _ends_long(word: str) -> bool:
+    """Whether the last of several syllables is stressed: Simone is not Simon, nor Colleen Colin."""
+    return _LONG_ENDING.search(word) is not None
 
 
 def _telling_vowels(word: str) -> tuple[str, str, str]:

@@ -21,6 +21,7 @@ from pydantic import (
     model_validator,
 )
 
+from frontdesk.core import phones
 from frontdesk.core.notation import WEEKDAYS, Period, joined, read_dates, read_period, read_weekdays
 
 LONGEST_MINUTES = 12 * 60  # of a service, and of its buffer
@@ -134,6 +135,7 @@ class Answer(Section):
 class Practice(Section):
     name: Label
     timezone: ZoneInfo
+    region: Annotated[str, AfterValidator(phones.known_region)] | None = None  # absent: that of the time zone
     # One, or a list whose first is the default.
     languages: Annotated[tuple[Annotated[str, StringConstraints(to_lower=True)], ...], BeforeValidator(as_list)] = (
         Field(default=("en",), validation_alias=AliasChoices("language", "languages"))
@@ -173,6 +175,10 @@ class Practice(Section):
             {**answer, "say": cls._by_language(answer.get("say"), info)} if isinstance(answer, dict) else answer
             for answer in answers
         ]
+
+    @property
+    def phone_region(self) -> str | None:
+        return self.region or phones.region_of(self.timezone)
 
     def service(self, name: str) -> Service | None:
         return next((service for service in self.services if service.name == name), None)

@@ -11,11 +11,12 @@ from typing import Any
 from sqlalchemy import Executable, Row, delete, insert, select
 from sqlalchemy.exc import IntegrityError
 
-from frontdesk.core.bookings import Booking, Call, DiaryUnavailableError, Refusal, Write
+from frontdesk.core.bookings import WRONG_CODES_LAPSE, Booking, Call, DiaryUnavailableError, Refusal, Write
 from frontdesk.diary import tables
 from frontdesk.diary.database import Database, NewerDiaryError
 from frontdesk.diary.reader import Reader, seconds
 from frontdesk.diary.sqlite import Sqlite
+from frontdesk.diary.switchboard import Switchboard
 from frontdesk.diary.transaction import Evidence, RefusedError, Transaction
 from frontdesk.errors import InputError
 from frontdesk.settings.schema import Settings
@@ -35,6 +36,7 @@ class Diary(Reader):
     def __init__(self, settings: Settings, database: Database, clock: Callable[[], datetime]) -> None:
         super().__init__(settings, clock)
         self.database = database
+        self.switchboard = Switchboard(self)
         self._reconciled = 0
         self._next_expiry = 0.0
         self._opened = real_time(), time.monotonic()
@@ -98,12 +100,12 @@ class Diary(Reader):
         return written.get(number) or self.booking(number or 0) or Refusal.CHANGED
 
     def call_staff(self, call: Call) -> None:
-        with self.transaction() as transaction:
-            transaction.call_staff(call)
+        self.switchboard.ring(call)
+        self.switchboard.sync()
 
-    def count_wrong_code(self, name: str) -> None:
+    def count_wrong_code(self, name: str | None, against: Sequence[int] = (), at: datetime | None = None) -> None:
         with self.transaction() as transaction:
-            transaction.count_wrong_code(name)
+            transaction.count_wrong_code(name, against, at or self.now())
 
     def audit(self, visit: str, kind: str, fields: Mapping[str, object]) -> None:
         if time.monotonic() >= self._next_expiry:
@@ -114,12 +116,14 @@ class Diary(Reader):
     def expire(self) -> None:
         """Drops records that are past their time, and none early for a pretended `--now` or a clock that jumps."""
         steady = self._opened[0] + timedelta(seconds=time.monotonic() - self._opened[1])
-        before = seconds(min(self.now(), real_time(), steady)) - self.settings.diary.audit_days * 86_400
+        now = min(self.now(), real_time(), steady)
+        before = seconds(now) - self.settings.diary.audit_days * 86_400
         old = {
             tables.audit: tables.audit.c.ages_from < before,
             tables.calls: tables.calls.c.acknowledged & (tables.calls.c.at < before),
             tables.outbox: tables.outbox.c.at < before,
             tables.done: tables.done.c.at < before,
+            tables.wrong_codes: tables.wrong_codes.c.at < seconds(now - WRONG_CODES_LAPSE),
         }
         dropped = []
         with self.database.writing() as connection:

@@ -3,14 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from datetime import date, datetime, time, timedelta
-from hashlib import sha256
 from itertools import islice
 from typing import Any
 
 from sqlalchemy import ColumnElement, Executable, Row, bindparam, func, null, or_, select
 
-from frontdesk.core.bookings import Booking, Busy, Call, Notices, Reason, Slot, Status
-from frontdesk.core.names import sound_of
+from frontdesk.core.bookings import URGENT, WRONG_CODES_LAPSE, Booking, Busy, Call, Notices, Reason, Slot, Status
+from frontdesk.core.names import same_person
 from frontdesk.diary.records import AuditRecord, Block, Followed, Json, LoggedCall, Outside, Sheet
 from frontdesk.diary.tables import (
     LONGEST_BOOKING,
@@ -51,10 +50,6 @@ _KIOSK = select(kiosks).where(kiosks.c.id == bindparam("kiosk"))
 
 def seconds(instant: datetime) -> int:
     return int(instant.timestamp())
-
-
-def lock_key(name: str) -> str:
-    return sha256(sound_of(name).encode()).hexdigest()
 
 
 def ending_after(instant: datetime) -> list[ColumnElement[bool]]:
@@ -107,11 +102,15 @@ class Reader(ABC):
     def with_code(self, code: str, after: datetime) -> list[Booking]:
         return self.where(_LIVE, bookings.c.code == code, bookings.c.end_at > seconds(after))
 
-    def wrong_codes(self, name: str) -> int:
-        return sum(row.tries for row in self.rows(select(wrong_codes).where(wrong_codes.c.sound == lock_key(name))))
+    def wrong_codes(self, name: str, now: datetime | None = None) -> int:
+        return sum(same_person(name, row.name) for row in self._wrong_codes(wrong_codes.c.name.is_not(None), now))
+
+    def wrong_codes_against(self, booking: int, now: datetime | None = None) -> int:
+        return len(self._wrong_codes(wrong_codes.c.booking == booking, now))
 
     def acknowledged(self, call: str) -> bool:
-        return any(row.acknowledged for row in self.rows(select(calls).where(calls.c.key == call)))
+        logged = self.call(call)
+        return logged is not None and logged.acknowledged
 
     def notices(self) -> Notices:
         for row in self.rows(_KIOSK, kiosk=self.kiosk):
@@ -153,19 +152,14 @@ class Reader(ABC):
     def block(self, number: int) -> Block | None:
         return next(iter(self._blocks(blocks.c.id == number)), None)
 
-    def calls(self, acknowledged: bool, limit: int) -> list[LoggedCall]:
-        """Those of every kiosk. Open emergencies come first, so that no flood of calls hides one; then the newest."""
-        urgent = [] if acknowledged else [calls.c.reason != Reason.EMERGENCY.value]
-        query = select(calls).filter_by(acknowledged=acknowledged).order_by(*urgent, calls.c.at.desc()).limit(limit)
-        return [
-            LoggedCall(
-                Call(r.key, Reason(r.reason), r.name, r.wish, r.message, r.phone),
-                r.kiosk,
-                self.local(r.at),
-                acknowledged,
-            )
-            for r in self.rows(query)
-        ]
+    def calls(self, acknowledged: bool, limit: int | None) -> list[LoggedCall]:
+        """Those of every kiosk. Open, urgent ones come first, so that no flood of calls hides one; then the newest."""
+        urgent = [] if acknowledged else [calls.c.reason != reason.value for reason in reversed(URGENT)]
+        query = select(calls).filter_by(acknowledged=acknowledged).order_by(*urgent, calls.c.at.desc())
+        return self._calls(query.limit(limit))
+
+    def call(self, key: str) -> LoggedCall | None:
+        return next(iter(self._calls(select(calls).filter_by(key=key))), None)
 
     def published(self) -> int:
         """The id of the last event that this kiosk's broker took."""
@@ -205,6 +199,21 @@ class Reader(ABC):
                 (*notes,),
             )
             for number, revision, start, end, _, what, who, name, code, status, phone, notes, *_ in self.rows(query)
+        ]
+
+    def _wrong_codes(self, condition: ColumnElement[bool], now: datetime | None) -> Sequence[Row[*tuple[Any, ...]]]:
+        since = seconds((now or self.now()) - WRONG_CODES_LAPSE)
+        return self.rows(select(wrong_codes).where(condition, wrong_codes.c.at > since))
+
+    def _calls(self, query: Executable) -> list[LoggedCall]:
+        return [
+            LoggedCall(
+                Call(r.key, Reason(r.reason), r.name, r.wish, r.message, r.phone),
+                r.kiosk,
+                self.local(r.at),
+                r.acknowledged,
+            )
+            for r in self.rows(query)
         ]
 
     def _blocks(self, *conditions: ColumnElement[bool]) -> list[Block]:

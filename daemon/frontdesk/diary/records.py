@@ -1,6 +1,6 @@
 """What the diary holds for staff alone, and how its records look as JSON."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -58,6 +58,11 @@ class LoggedCall:
     kiosk: str
     at: datetime
     acknowledged: bool
+
+    def amended(self, call: Call) -> "LoggedCall":
+        """A new reason or message is news to staff, even if they have answered."""
+        same = (call.reason, call.message) == (self.call.reason, self.call.message)
+        return replace(self, call=call, acknowledged=self.acknowledged and same)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime, timedelta
 
+from frontdesk.core import phones
 from frontdesk.core.availability import Availability
 from frontdesk.core.bookings import Arrive, Book, Booking, Cancel, Move, Refusal, Slot, Status
 from frontdesk.core.names import plain, same_person, sound_of
@@ -18,7 +19,7 @@ YEARS = range(1970, 2200)
 END_OF_TIME = datetime(YEARS.stop, 1, 1, tzinfo=UTC)
 LONGEST_NAME = 100
 LONGEST_NOTE = 500
-PHONE = re.compile(r"\+?[0-9 ()./-]{3,30}")
+LONGEST_PHONE = 40
 
 CAUSES = {
     Refusal.PAST: "that is in the past",
@@ -74,10 +75,16 @@ def clean_name(name: str) -> str:
     return clean_text(name, "name", LONGEST_NAME)
 
 
-def clean_phone(phone: str | None) -> str | None:
-    if phone and not PHONE.fullmatch(phone.strip()):
-        raise InputError("The phone number must be digits, such as +44 20 7946 0000.")
-    return phone.strip() if phone else None
+def clean_phone(phone: str | None, practice: Practice) -> str | None:
+    """As it was typed, if it is a whole number."""
+    if not (typed := clean_text(phone or "", "phone number", LONGEST_PHONE)):
+        return None
+    match phones.whole(typed, practice.phone_region):
+        case phones.Flaw.TOO_SHORT:
+            raise InputError("The phone number is too short. Give its area code too, or put it in a note.")
+        case phones.Flaw.NO_NUMBER:
+            raise InputError("That is not a phone number. Write one from abroad like +44 20 7946 0000.")
+    return typed
 
 
 def service_named(practice: Practice, name: str) -> str:
@@ -125,7 +132,7 @@ def book(
     phone: str | None = None,
     notes: Sequence[str] = (),
 ) -> Booking:
-    name, phone = clean_name(name), clean_phone(phone)
+    name, phone = clean_name(name), clean_phone(phone, transaction.practice)
     clean_notes = tuple(clean_text(note, "note", LONGEST_NOTE) for note in notes)
     slot = _slot(transaction, start, service_named(transaction.practice, service), practitioner)
     return transaction.apply(Book(slot, name, phone, clean_notes), by_staff=True)
@@ -133,7 +140,7 @@ def book(
 
 def move(transaction: Transaction, booking: Booking, start: str, practitioner: str | None = None) -> Booking:
     """It stays with its practitioner unless another is named."""
-    slot = _slot(transaction, start, booking.slot.service, practitioner or booking.slot.practitioner, booking.id)
+    slot = _slot(transaction, start, booking.slot.service, practitioner or booking.slot.practitioner, booking)
     return transaction.apply(Move(booking, slot), by_staff=True)
 
 
@@ -152,10 +159,10 @@ def when(slot: Slot) -> str:
     return f"{slot.start:%a %Y-%m-%d %H:%M} with {slot.practitioner}"
 
 
-def _slot(diary: Reader, text: str, service: str, practitioner: str | None, ignoring: int | None = None) -> Slot:
+def _slot(diary: Reader, text: str, service: str, practitioner: str | None, moving: Booking | None = None) -> Slot:
     start = read_instant(text, diary.practice).replace(second=0, microsecond=0)
     wish = service, start.date(), start.time(), practitioner and practitioner_named(diary.practice, practitioner)
-    availability = Availability(diary.practice, diary, diary.now(), by_staff=True, ignoring=ignoring)
+    availability = Availability(diary.practice, diary, diary.now(), by_staff=True, moving=moving)
     verdict = availability.check(*wish)
     if isinstance(verdict, Slot):
         return verdict

@@ -5,7 +5,7 @@ Instants are seconds since 1970, which both databases compare and index alike.
 
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Integer, MetaData, Table, Text
 
-REVISION = "0001"
+REVISION = "0002"
 LONGEST_BOOKING = 86_400  # with its buffer; it bounds how far back a search for overlaps looks
 
 metadata = MetaData()
@@ -73,11 +73,14 @@ calls = Table(
     Column("acknowledged", Boolean),
 )
 
+# A wrong code has one row with the name that was given, and one for each booking that it might have opened.
 wrong_codes = Table(
     "wrong_codes",
     metadata,
-    Column("sound", Text, primary_key=True),  # a digest
-    Column("tries", Integer),
+    Column("id", Integer, primary_key=True),
+    Column("at", BigInteger),
+    Column("name", Text),
+    Column("booking", Integer),
 )
 
 kiosks = Table(

@@ -23,9 +23,9 @@ from frontdesk.core.bookings import (
     Status,
     Write,
 )
-from frontdesk.core.names import as_given, could_be
+from frontdesk.core.names import could_be, same_person
 from frontdesk.diary import tables
-from frontdesk.diary.reader import Reader, lock_key, seconds
+from frontdesk.diary.reader import Reader, seconds
 from frontdesk.diary.records import Block, Json, LoggedCall, public_block, public_booking, public_call, slot_json
 from frontdesk.errors import InputError
 from frontdesk.references import reference
@@ -68,9 +68,9 @@ class Transaction(Reader):
             raise RefusedError(Refusal.CHANGED)
         match write:
             case Move(slot=slot):
-                self._recheck(slot, by_staff, booking.id)
+                self._recheck(slot, by_staff, booking)
                 status = booking.status if slot.start.date() == booking.slot.start.date() else Status.BOOKED
-                return self._change(booking, "moved", status=status.value, **self._columns(slot))
+                return self._change(booking, "moved", status=status.value, **self._columns(slot, booking.minutes))
             case Cancel():
                 return self._change(booking, "cancelled", status=Status.CANCELLED.value)
             case Arrive() if abs(booking.slot.start - self.now()) > ARRIVAL_WINDOW:
@@ -98,12 +98,21 @@ class Transaction(Reader):
         self.clear_lock(booking.name)
         return self._change(booking, "new_code", code=self._fresh_code(booking.name, booking.code))
 
-    def count_wrong_code(self, name: str) -> None:
-        self.upsert(tables.wrong_codes, lock_key(name), tries=self.wrong_codes(name) + 1)
+    def count_wrong_code(self, name: str | None, against: Sequence[int], at: datetime) -> None:
+        for aim in [*([{"name": name}] if name else []), *({"booking": booking} for booking in against)]:
+            self._insert(tables.wrong_codes, at=seconds(at), **aim)
+
+    def clear_wrong_codes(self, name: str, bookings: Sequence[int]) -> bool:
+        """Those given under this name, and those counted against these bookings. Whether there were any."""
+        rows = self.rows(select(tables.wrong_codes))
+        cleared = [row.id for row in rows if row.booking in bookings or (row.name and same_person(name, row.name))]
+        self.connection.execute(delete(tables.wrong_codes).where(tables.wrong_codes.c.id.in_(cleared)))
+        return bool(cleared)
 
     def clear_lock(self, name: str) -> None:
-        counts = tables.wrong_codes.c.sound.in_([lock_key(name), lock_key(as_given(name))])
-        if self.connection.execute(delete(tables.wrong_codes).where(counts)).rowcount:
+        """Of every booking that tries under this name may have locked."""
+        tried = self.where(tables.bookings.c.id.in_(select(tables.wrong_codes.c.booking)))
+        if self.clear_wrong_codes(name, [booking.id for booking in tried if could_be(name, booking.name)]):
             self.record("lock_cleared", {})
 
     def add_block(self, practitioner: str, start: datetime, end: datetime, note: str | None) -> Block:
@@ -117,26 +126,21 @@ class Transaction(Reader):
         self.connection.execute(delete(tables.blocks).filter_by(id=block.id))
         self.announce("unblocked", f"block:{block.id}", {"block": public_block(block)})
 
-    def call_staff(self, call: Call) -> None:
-        details = asdict(call) | {"reason": call.reason.value}
-        at, acknowledged = seconds(self.now()), False
-        for known in self.rows(select(tables.calls).filter_by(key=call.key)):
-            if details.items() <= known._asdict().items():
-                return
-            # A new reason or message is news to staff, even if they have answered.
-            at = known.at
-            acknowledged = known.acknowledged and (known.reason, known.message) == (call.reason, call.message)
-        self.upsert(tables.calls, details.pop("key"), kiosk=self.kiosk, at=at, acknowledged=acknowledged, **details)
-        logged = LoggedCall(call, self.kiosk, self.local(at), acknowledged)
+    def call_staff(self, call: Call, at: datetime) -> None:
+        known = self.call(call.key)
+        if known and known.call == call:
+            return
+        logged = known.amended(call) if known else LoggedCall(call, self.kiosk, self.local(seconds(at)), False)
+        details = asdict(call) | {"reason": call.reason.value, "at": seconds(logged.at)}
+        self.upsert(tables.calls, details.pop("key"), kiosk=logged.kiosk, acknowledged=logged.acknowledged, **details)
         self.announce("help", f"call:{call.key}", {"call": public_call(logged)})
 
     def acknowledge(self, key: str) -> None:
-        known = self.rows(select(tables.calls).filter_by(key=key))
-        if not known:
+        if not (known := self.call(key)):
             raise InputError("There is no such call.")
-        if not known[0].acknowledged:
+        if not known.acknowledged:
             self.upsert(tables.calls, key, acknowledged=True)
-            self.announce("acknowledged", f"call:{key}", {"call": {"key": key, "kiosk": known[0].kiosk}})
+            self.announce("acknowledged", f"call:{key}", {"call": {"key": key, "kiosk": known.kiosk}})
 
     def delay(self, minutes: int) -> None:
         """For the rest of today: nobody remembers to take it back."""
@@ -170,9 +174,9 @@ class Transaction(Reader):
             fields=to_jsonable_python({**fields, **evidence}, fallback=str, inf_nan_mode="null"),
         )
 
-    def _recheck(self, slot: Slot, by_staff: bool, ignoring: int | None = None) -> None:
+    def _recheck(self, slot: Slot, by_staff: bool, moving: Booking | None = None) -> None:
         start = slot.start.astimezone(self.practice.timezone)
-        availability = Availability(self.practice, self, self.now(), by_staff, ignoring)
+        availability = Availability(self.practice, self, self.now(), by_staff, moving)
         try:
             verdict = availability.check(slot.service, start.date(), start.time(), slot.practitioner)
         except StaleCalendarError:  # unlike other faults of the diary, it leaves no doubt that nothing was written
@@ -180,9 +184,9 @@ class Transaction(Reader):
         if isinstance(verdict, Refusal):
             raise RefusedError(verdict)
 
-    def _columns(self, slot: Slot) -> Json:
+    def _columns(self, slot: Slot, minutes: int | None = None) -> Json:
         service = next(service for service in self.practice.services if service.name == slot.service)
-        end = seconds(slot.start) + 60 * service.minutes
+        end = seconds(slot.start) + 60 * (minutes or service.minutes)
         times = {"start_at": seconds(slot.start), "end_at": end, "free_at": end + 60 * service.buffer_minutes}
         return {"service": slot.service, "practitioner": slot.practitioner, **times}
 

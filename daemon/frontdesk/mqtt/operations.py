@@ -8,16 +8,16 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from frontdesk.core.availability import Availability
-from frontdesk.core.bookings import Booking, Refusal
+from frontdesk.core.bookings import Booking, DiaryUnavailableError, Refusal
 from frontdesk.core.names import plain
 from frontdesk.core.wishes import ANY_TIME, Days
 from frontdesk.diary import Diary, staff
 from frontdesk.diary.comparison import comparison
 from frontdesk.diary.reader import LARGEST_ID
 from frontdesk.diary.records import Json, sheet_json, slot_json, staff_block, staff_booking, staff_call
+from frontdesk.diary.switchboard import Answered, Switchboard
 from frontdesk.diary.transaction import RefusedError, Transaction
 from frontdesk.errors import InputError
-from frontdesk.mqtt.retained import MOST_CALLS
 
 LONGEST_LIST = timedelta(days=31)
 LONGEST_BLOCK = timedelta(days=366)
@@ -35,6 +35,10 @@ class Operation(BaseModel):
 
     @abstractmethod
     def perform(self, diary: Diary) -> Json: ...
+
+    def without_diary(self, switchboard: Switchboard) -> Json:
+        """Only calls for staff can be dealt with while the diary does not answer."""
+        raise DiaryUnavailableError
 
 
 class OverDays(Operation):
@@ -69,7 +73,13 @@ class Search(Operation):
 
 class Calls(Operation):
     def perform(self, diary: Diary) -> Json:
-        return {"calls": [staff_call(call) for answered in (False, True) for call in diary.calls(answered, MOST_CALLS)]}
+        diary.switchboard.sync()
+        return self.without_diary(diary.switchboard)
+
+    def without_diary(self, switchboard: Switchboard) -> Json:
+        if not switchboard.knows_calls:
+            raise DiaryUnavailableError
+        return {"calls": [staff_call(call) for answered in (False, True) for call in switchboard.calls(answered)]}
 
 
 class Calendars(Operation):
@@ -80,14 +90,15 @@ class Calendars(Operation):
 class Free(OverDays):
     service: str
     practitioner: str | None = None
-    moving: Number | None = None  # a booking whose own time counts as free
+    moving: Number | None = None  # a booking, whose own time counts as free and whose length is wanted
     limit: Annotated[int, Field(ge=1, le=500)] = 50
 
     def perform(self, diary: Diary) -> Json:
         first, last = self.days(diary)
         service = staff.service_named(diary.practice, self.service)
         who = staff.practitioner_named(diary.practice, self.practitioner) if self.practitioner else None
-        availability = Availability(diary.practice, diary, diary.now(), by_staff=True, ignoring=self.moving)
+        moving = diary.booking(self.moving) if self.moving else None
+        availability = Availability(diary.practice, diary, diary.now(), by_staff=True, moving=moving)
         slots = availability.free(service, Days(first, last or date.max), ANY_TIME, who)
         return {"slots": [slot_json(slot) for slot in islice(slots, self.limit)]}
 
@@ -205,6 +216,16 @@ class Unblock(Change):
 
 class Acknowledge(Change):
     call: Key
+
+    def perform(self, diary: Diary) -> Json:
+        diary.switchboard.sync()  # the call may not be in the diary yet
+        return super().perform(diary)
+
+    def without_diary(self, switchboard: Switchboard) -> Json:
+        if not (logged := switchboard.find(self.call)):
+            raise DiaryUnavailableError
+        switchboard.add([] if logged.acknowledged else [Answered(self.call)])
+        return {}
 
     def make(self, transaction: Transaction) -> None:
         transaction.acknowledge(self.call)

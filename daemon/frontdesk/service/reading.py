@@ -51,10 +51,15 @@ class PromptDiary:
     def named(self, wanted: Callable[[str], bool], after: datetime, limit: int) -> Sequence[Booking]:
         return self._ask(lambda: self._diary.named(wanted, after, limit))
 
-    def wrong_codes(self, name: str) -> int:
-        return self._ask(lambda: self._diary.wrong_codes(name))
+    def wrong_codes(self, name: str, now: datetime) -> int:
+        return self._ask(lambda: self._diary.wrong_codes(name, now))
+
+    def wrong_codes_against(self, booking: int, now: datetime) -> int:
+        return self._ask(lambda: self._diary.wrong_codes_against(booking, now))
 
     def acknowledged(self, call: str) -> bool:
+        if (logged := self._diary.switchboard.find(call)) and logged.acknowledged:
+            return True
         return self._ask(lambda: self._diary.acknowledged(call))
 
     def notices(self) -> Notices:

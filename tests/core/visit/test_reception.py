@@ -89,6 +89,33 @@ def test_three_wrong_codes_lock_the_name_across_visits_and_spellings(lobby):
     assert lobby.visit.help.call.reason is Reason.LOCKED
 
 
+@pytest.mark.parametrize(("guesser", "patient"), [("Tina Ross", "Ron Stone"), ("Ben Carr", "Rebecca Noe")])
+def test_names_that_only_share_their_consonants_share_no_lock(lobby, guesser, patient):
+    code = lobby.staff_book("2027-03-04T11:00", patient).code
+    for _ in range(3):
+        try_code(lobby, guesser, other_than(code))
+    assert "Thursday" in try_code(lobby, patient, code)
+
+
+@pytest.mark.parametrize("between", ["the right code", "a month"])
+def test_old_mistakes_do_not_add_up_to_a_lock(lobby, between):
+    code = lobby.staff_book("2027-06-03T11:00", "Omar Haddad").code
+    for _ in range(2):
+        try_code(lobby, "Omar Haddad.", other_than(code))
+    lobby.wait(30 * 86_400) if between == "a month" else try_code(lobby, "Omar Haddad.", code)
+    try_code(lobby, "Omar Haddad.", other_than(code))
+    assert "Thursday" in try_code(lobby, "Omar Haddad.", code)
+
+
+def test_a_booking_of_one_s_own_under_the_same_name_earns_no_more_guesses(lobby):
+    code = lobby.staff_book("2027-03-04T11:00", "Omar Haddad").code
+    own = lobby.staff_book("2027-03-05T11:00", "Omar Haddad").code
+    wrong = next(guess for guess in ("1111", "2222", "3333") if guess not in (code, own))
+    for guess in (wrong, wrong, own, wrong, own):
+        try_code(lobby, "Omar Haddad.", guess)
+    assert "Thursday" not in try_code(lobby, "Omar Haddad.", code)
+
+
 def test_somebody_with_no_code_goes_to_staff_with_name_and_wish(lobby):
     lobby.say("I need to move my appointment.", "Omar Haddad.", "I booked by phone.")
     [call] = lobby.calls
@@ -257,7 +284,7 @@ def test_a_name_put_right_is_tried_with_the_same_code_and_costs_no_more_guesses(
     assert "Thursday" in lobby.say("My first name is O M A R")
     try_code(lobby, "Homer Haddad.", other_than(code))
     lobby.say("O M A R")
-    assert lobby.diary.wrong_codes("Omar Haddad") == 1
+    assert lobby.diary.wrong_codes_against(1) == 1
 
 
 def test_wrong_codes_under_a_near_name_do_not_tell_who_is_in_the_diary():
@@ -287,17 +314,19 @@ def test_an_open_booking_is_not_taken_for_that_of_a_near_name(lobby):
     assert lobby.visit.asking == "code"
 
 
-def test_a_misheard_name_checks_in_with_its_time_and_only_once(lobby):
+@pytest.mark.parametrize(
+    ("given", "due"), [("Mario Lopez", "Maria Lopez"), ("Homer Haddad", "Omar Haddad"), ("Martine Fox", "Martin Fox")]
+)
+def test_a_near_name_is_answered_like_one_that_nobody_has(given, due):
+    def replies(patient):
+        with open_lobby() as lobby:
+            booking = lobby.staff_book("2027-03-01T10:30", patient)
+            said = [lobby.say(words) for words in ("Check in.", given, "Half past ten.", "Yes.")]
+            return said, lobby.diary.booking(booking.id).status
+
+    assert replies(due) == replies("Nora Keane")
+
+
+def test_a_misheard_name_checks_in_once_it_is_spelt(lobby):
     lobby.staff_book("2027-03-01T10:30", "Omar Haddad")
-    lobby.staff_book("2027-03-04T10:30", "Omar Haddad")
-    assert "Omar Haddad, for 10:30" in lobby.say("Check in.", "Homer Haddad.", "Half past ten.")
-    lobby.say("Yes.")
-    assert "can't find" in lobby.say("Check in.", "Amir Haddad.", "Half past ten.")
-
-
-@pytest.mark.parametrize("heard", ["Mario Lopez.", "Marius Lopez."])
-def test_a_patient_on_the_wrong_day_is_not_taken_for_a_near_name(lobby, heard):
-    lobby.staff_book("2027-03-01T10:30", "Maria Lopez")
-    lobby.staff_book("2027-03-02T10:30", "Mario Lopez")
-    assert "Maria" not in lobby.say("Check in.", heard, "Half past ten.")
-    assert lobby.visit.help.call.reason is Reason.NOT_FOUND
+    assert "Omar Haddad, for 10:30" in lobby.say("Check in.", "Homer Haddad.", "O M A R")

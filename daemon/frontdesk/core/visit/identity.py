@@ -1,13 +1,13 @@
 """Which booking is the visitor's own. Until that is shown, nothing is said that depends on what the diary holds."""
 
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
 
 from frontdesk.core.bookings import Booking, Reason, Status
-from frontdesk.core.effects import CountWrongCode
+from frontdesk.core.effects import ClearWrongCodes, CountWrongCode
 from frontdesk.core.meaning import CODE_DIGITS, Act, Asking, Detail, Meaning, Task
-from frontdesk.core.names import as_given, could_be, plain, same_person, sound_of
+from frontdesk.core.names import could_be, plain, same_person
 from frontdesk.core.phrases import line
 from frontdesk.core.visit import staff
 from frontdesk.core.visit.state import Guess, just
@@ -18,7 +18,6 @@ MOST_WRONG_CODES = 3
 MOST_SEARCHES = 3  # under a name that has been put right
 MOST_NEAR_BOOKINGS = 500
 LATE_UP_TO = timedelta(hours=2)
-WRONG_DAY_UP_TO = timedelta(days=7)
 
 
 def name(step: Step) -> str | None:
@@ -44,12 +43,12 @@ def by_code(step: Step) -> Booking | None:
     code, last = visit.ledger.code, visit.job.failed
     step.forget("code")
     # A name that has been put right is tried with the same code, which is then no new guess.
-    mended = last is not None and code in (None, last.code) and plain(given) != plain(last.name)
+    mended = last is not None and code in (None, last.code) and plain(given) != plain(last.names[-1])
     if last and mended and visit.job.searches < MOST_SEARCHES:
         visit.job = replace(visit.job, searches=visit.job.searches + 1)
-        _try(step, given, last.code, counted=last.counted)
+        _try(step, given, last)
     elif code and len(code) == CODE_DIGITS:
-        _try(step, given, code)
+        _try(step, given, Guess(code))
     else:
         if code:
             step.tell(line("short_code"))
@@ -57,23 +56,26 @@ def by_code(step: Step) -> Booking | None:
     return visit.opened
 
 
-def _try(step: Step, given: str, code: str, counted: frozenset[str] = frozenset()) -> None:
-    """`counted`: the sounds of the names against which this very guess has been counted."""
+def _try(step: Step, given: str, guess: Guess) -> None:
+    """The desk's words follow the tries under the name given. A booking's own count would tell that it exists."""
     visit, world = step.visit, step.world
-    # The words follow the tries under this very name, since those under a near one count only if it is in the diary.
-    # Clearing a lock empties the first of these counts.
-    before = min(world.diary.wrong_codes(key) - (sound_of(key) in counted) for key in (given, as_given(given)))
-    wrong = max(visit.wrong_codes - bool(counted), before)
-    booking = _opened_by(world, given, code)
-    # The lock is looked up under the diary's spelling too, so that another spelling does not get round it.
-    if booking and max(wrong, world.diary.wrong_codes(booking.name)) < MOST_WRONG_CODES:
-        step.note(name=booking.name)
-        visit.opened, visit.job = booking, replace(visit.job, failed=None)
+    is_new, named_before = not guess.names, any(same_person(given, name) for name in guess.names)
+    under_name = world.diary.wrong_codes(given, world.now)
+    wrong = max(visit.wrong_codes - (not is_new), under_name - named_before)
+    if wrong >= MOST_WRONG_CODES:  # nothing is tried, so a locked name cannot go on locking its neighbours
+        staff.hand_over(step, Reason.LOCKED)
         return
-    names = _names_tried(world, given) if wrong < MOST_WRONG_CODES else {}  # past that, nothing is tried
-    step.effects += [CountWrongCode(names[sound]) for sound in sorted(names.keys() - counted)]
-    visit.wrong_codes += not counted
-    visit.job = replace(visit.job, failed=Guess(given, code, counted.union(names)))
+    booking = _opened_by(world, given, guess.code)
+    if booking and (against := world.diary.wrong_codes_against(booking.id, world.now)) < MOST_WRONG_CODES:
+        step.effects += [ClearWrongCodes(given, booking.id)] * bool(against or under_name)
+        step.note(name=booking.name)
+        visit.opened, visit.job, visit.wrong_codes = booking, replace(visit.job, failed=None), 0
+        return
+    # It counts against every booking that it might have opened, so that mispronouncing earns no more tries.
+    near = {near.id for near in world.diary.named(partial(could_be, given), world.now, MOST_NEAR_BOOKINGS)}
+    step.effects.append(CountWrongCode(None if named_before else given, (*sorted(near - guess.bookings),), world.now))
+    visit.wrong_codes += is_new
+    visit.job = replace(visit.job, failed=Guess(guess.code, (*guess.names, given), guess.bookings | near))
     if wrong + 1 >= MOST_WRONG_CODES:
         staff.hand_over(step, Reason.LOCKED)
     else:
@@ -86,32 +88,21 @@ def _opened_by(world: World, given: str, code: str) -> Booking | None:
     return max(fitting, key=lambda booking: same_person(given, booking.name), default=None)
 
 
-def _names_tried(world: World, given: str) -> dict[str, str]:
-    """A wrong code counts against every name that it might have opened, so that mispronouncing earns no more tries."""
-    return {sound_of(name): name for name in (*_near_names(world, given, world.now), given, as_given(given))}
-
-
-def _near_names(world: World, given: str, after: datetime) -> list[str]:
-    return [booking.name for booking in world.diary.named(partial(could_be, given), after, MOST_NEAR_BOOKINGS)]
-
-
 def due_now(step: Step) -> Booking | None:
-    """The booking that the visitor has come for, by name alone."""
+    """The booking that the visitor has come for, by a name that sounds the same in every word."""
     visit, practice, now = step.visit, step.world.practice, step.world.now
     if not (given := name(step)):
         return None
     about_now = step.world.diary.starting(now - LATE_UP_TO, now + timedelta(minutes=practice.check_in_early_minutes))
-    sure = [booking for booking in about_now if same_person(given, booking.name)]
-    theirs = sure or [booking for booking in about_now if could_be(given, booking.name)]
-    start = visit.ledger.times.exact if visit.ledger.times else None
-    if theirs and len(sure) != 1:  # a namesake or a misheard name needs the time as well
-        if start is None:
+    theirs = [booking for booking in about_now if same_person(given, booking.name)]
+    if len(theirs) > 1:  # namesakes
+        if not (start := visit.ledger.times and visit.ledger.times.exact):
             step.ask(Asking.TIME, line("ask_appointment_time"))
             return None
         theirs = [booking for booking in theirs if booking.slot.start.time() == start]
         if not theirs:
             step.forget("times")
-    if len(theirs) != 1 or not (sure or _only_misheard(step.world, given, theirs[0])):
+    if len(theirs) != 1:
         _not_found(step, given)
     elif theirs[0].status is Status.ARRIVED:
         step.tell(line("already_arrived"))
@@ -120,16 +111,8 @@ def due_now(step: Step) -> Booking | None:
     elif now - theirs[0].slot.start > timedelta(minutes=practice.check_in_late_minutes):
         staff.hand_over(step, Reason.LATE)
     else:
-        step.note(name=None if sure else theirs[0].name)  # so that the visitor hears whose booking it is
         return theirs[0]
     return None
-
-
-def _only_misheard(world: World, given: str, booking: Booking) -> bool:
-    """Not so if that patient is here already, or if the name may be that of another, who has mistaken the day."""
-    return booking.status is not Status.ARRIVED and all(
-        same_person(name, booking.name) for name in _near_names(world, given, world.now - WRONG_DAY_UP_TO)
-    )
 
 
 def _not_found(step: Step, given: str) -> None:

@@ -37,7 +37,7 @@ class Search:
 
 def search(visit: Visit, world: World) -> Search | None:
     moving = visit.opened if visit.task is Task.MOVE else None
-    availability = Availability(world.practice, world.diary, world.now, ignoring=moving.id if moving else None)
+    availability = Availability(world.practice, world.diary, world.now, moving=moving)
     service = visit.ledger.service
     return Search(availability, service, visit.ledger.practitioner or None) if service else None
 

@@ -119,9 +119,9 @@ class Help:
 class Guess:
     """A name and a code that opened nothing."""
 
-    name: str
     code: str
-    counted: frozenset[str]  # the sounds of the names that it has been held against
+    names: tuple[str, ...] = ()  # that it has been tried with, the latest last
+    bookings: frozenset[int] = frozenset()  # that it has been counted against
 
 
 @dataclass(frozen=True)
