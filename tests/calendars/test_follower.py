@@ -10,7 +10,7 @@ from frontdesk.calendars import Follower, follower
 from frontdesk.diary import open_diary
 from frontdesk.ics import fetch
 from tests.rig.diary import NOW, at, settings
-from tests.rig.ics import calendar, event
+from tests.rig.ics import CUSTOM_ZONE, calendar, event
 from tests.rig.process import eventually
 
 WEEK = calendar(
@@ -156,3 +156,63 @@ def test_a_series_that_ends_on_a_date_takes_up_that_day_too(tmp_path, start, fra
 @pytest.mark.parametrize("line", ['DTEND;TZID="Europe/London:20260306T150000', "RRULE;=x:FREQ=WEEKLY"])
 def test_a_broken_line_of_times_is_a_fault_and_frees_no_time(tmp_path, line):
     assert read(tmp_path, event("a", "06T1000", None, "Tom Hale", line)).fault.startswith(f"line 3: the {line[:5]} ")
+
+
+def days(tmp_path, *parts):
+    return [f"{occurrence.start:%m-%d}" for occurrence in read(tmp_path, *parts).events]
+
+
+NEW_YORK = "X-WR-TIMEZONE:America/New_York"
+
+
+@pytest.mark.parametrize(
+    ("until", "frame"),
+    [
+        ("20260609T230000Z", ()),  # the last day's first moment, here
+        ("20260610T225959Z", ()),  # and its last
+        ("20260610T235959Z", ()),
+        ("20260610T000000Z", [NEW_YORK]),
+        ("20260611T035959Z", [NEW_YORK]),
+        ("20260609T210000Z", [CUSTOM_ZONE]),
+        ("20260610T120000", ()),
+    ],
+)
+def test_a_series_of_days_that_ends_at_an_instant_ends_on_the_day_meant(tmp_path, until, frame):
+    series = event("a", None, None, "Course", "DTSTART;VALUE=DATE:20260608", f"RRULE:FREQ=DAILY;UNTIL={until}")
+    assert days(tmp_path, *frame, series) == ["06-08", "06-09", "06-10"]
+
+
+def test_the_exceptions_of_a_series_of_days_may_be_instants_too(tmp_path):
+    rule = "RRULE:FREQ=DAILY;UNTIL=20260610T230000Z", "EXDATE:20260608T230000Z"
+    series = event("a", None, None, "Course", "DTSTART;VALUE=DATE:20260608", *rule)
+    moved = event("a", None, None, "Course", "DTSTART;VALUE=DATE:20260615", "RECURRENCE-ID:20260609T230000Z")
+    assert sorted(days(tmp_path, series, moved)) == ["06-08", "06-11", "06-15"]
+
+
+@pytest.mark.parametrize(
+    ("start", "until"),
+    [
+        (":20260608T100000", "20260610T090000Z"),
+        (";TZID=America/New_York:20260608T100000", "20260610T100000"),
+        (";TZID=America/Los_Angeles:20260607T180000", "20260609"),
+    ],
+)
+def test_a_series_of_times_keeps_its_last_whichever_clock_its_end_is_on(tmp_path, start, until):
+    series = event("a", None, None, "Tom Hale", f"DTSTART{start}", f"RRULE:FREQ=DAILY;UNTIL={until}")
+    assert days(tmp_path, series) == ["06-08", "06-09", "06-10"]
+
+
+@pytest.mark.parametrize(
+    ("start", "duration", "end"),
+    [
+        (";TZID=Europe/London:20260328T090000", "PT30H", "03-29 16:00"),
+        (";TZID=Europe/London:20261024T090000", "PT1440M", "10-25 08:00"),
+        (";TZID=Europe/London:20260328T090000", "P1DT2H", "03-29 11:00"),
+        (";TZID=America/New_York:20260307T090000", "P2D", "03-09 13:00"),
+        (";VALUE=DATE:20260329", "PT24H", "03-30 00:00"),
+    ],
+)
+@pytest.mark.parametrize("rule", [(), ["RRULE:FREQ=WEEKLY;COUNT=1"]])
+def test_when_the_clocks_change_hours_are_exact_and_days_follow_the_clock(tmp_path, start, duration, end, rule):
+    [found] = read(tmp_path, event("a", None, None, "Away", f"DTSTART{start}", f"DURATION:{duration}", *rule)).events
+    assert f"{found.end:%m-%d %H:%M}" == end

@@ -1,5 +1,14 @@
 """Calendars written out by hand, as other programs write them."""
 
+CUSTOM_ZONE = """BEGIN:VTIMEZONE
+TZID:Customized Time Zone
+BEGIN:STANDARD
+DTSTART:16010101T000000
+TZOFFSETFROM:+0300
+TZOFFSETTO:+0300
+END:STANDARD
+END:VTIMEZONE"""
+
 
 def event(uid, start, end=None, title="Tom Hale", *more):
     """Times are in March 2026, such as `06T1000`, on the practice's clocks."""

@@ -1,17 +1,9 @@
 import pytest
 
 from frontdesk.errors import InputError
-from tests.rig.ics import calendar, event
+from tests.rig.ics import CUSTOM_ZONE, calendar, event
 
 TITLE = "Zoë Meyer cleaning"
-CUSTOM_ZONE = """BEGIN:VTIMEZONE
-TZID:Customized Time Zone
-BEGIN:STANDARD
-DTSTART:16010101T000000
-TZOFFSETFROM:+0300
-TZOFFSETTO:+0300
-END:STANDARD
-END:VTIMEZONE"""
 
 
 def starts(lines):

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -16,6 +16,7 @@ import recurring_ical_events
 from frontdesk.errors import InputError
 from frontdesk.files import Remark, decoded
 from frontdesk.ics.events import MOST_EVENTS, OWN, Event, is_calendar
+from frontdesk.ics.times import after, day_meant, last_moment
 from frontdesk.references import reference
 
 _EDGE = re.compile(r"^(BEGIN|END):VEVENT[ \t]*$", re.IGNORECASE | re.MULTILINE)
@@ -30,6 +31,7 @@ _WANTED = re.compile(
     re.IGNORECASE,
 )
 _LINE = "X-SOURCE-LINE"
+_DURATION = "X-SOURCE-DURATION"  # as it was written, since the library makes no difference between P1D and PT24H
 _LIBRARY_ERRORS = (ValueError, TypeError, LookupError, AttributeError, OverflowError, OSError)
 
 Block = tuple[int, str]  # an event's first line, and its text
@@ -115,6 +117,8 @@ class _Reader:
         zone = _zone(name := _text(self.frame, "X-WR-TIMEZONE"))
         self._header = {"X-WR-TIMEZONE": name} if zone else {}
         self._floating = zone or self.zone
+        defined = (_zone(_text(part, "TZID")) for part in self.frame.walk("VTIMEZONE"))
+        self._zones = [self._floating, self.zone, *filter(None, defined)]
         self._name = _text(self.frame, "X-WR-CALNAME")
 
     def events(self, blocks: list[Block]) -> Iterator[Event]:
@@ -136,7 +140,9 @@ class _Reader:
 
     def _series(self, original: Any, changes: list[Any]) -> Iterator[Event]:
         for rule in _all(original or {}, "RRULE"):
-            self._include_last_day(rule, original["DTSTART"].dt)
+            self._settle_end(rule, original["DTSTART"].dt)
+        if original is not None and not isinstance(original["DTSTART"].dt, datetime):
+            self._settle_exceptions(original, changes)
         calendar = icalendar.Calendar(self._header)
         calendar.subcomponents = changes if original is None else [original, *changes]
         called_off = original is not None and _cancelled(original)
@@ -144,16 +150,31 @@ class _Reader:
             event = self._event(occurrence, f" {self._instant(occurrence['RECURRENCE-ID'].dt).date()}")
             yield replace(event, cancelled=True) if called_off else event
 
-    def _include_last_day(self, rule: Any, start: date) -> None:
-        """Some programs end a series of times with a bare date, which the library takes for that day's first moment."""
-        last = next(iter(rule.get("UNTIL", ())), None)
-        if isinstance(start, datetime) and type(last) is date:
-            rule["UNTIL"] = [datetime.combine(min(last, self.until), time(23, 59, 59), start.tzinfo)]
+    def _settle_end(self, rule: Any, start: date) -> None:
+        """Puts UNTIL in the terms of the start. Otherwise the library may lose the last occurrence."""
+        for last in rule.pop("UNTIL", ()):
+            if last.year > self.until.year + 1:  # such as 9999, which overflows in another zone
+                continue
+            if not isinstance(start, datetime):
+                rule["UNTIL"] = [day_meant(last, self._zones)]
+            elif start.tzinfo or self._header:
+                rule["UNTIL"] = [last_moment(last, start.tzinfo or self._floating).astimezone(UTC)]
+            else:
+                rule["UNTIL"] = [last_moment(last, self.zone).astimezone(self.zone).replace(tzinfo=None)]
+
+    def _settle_exceptions(self, original: Any, changes: list[Any]) -> None:
+        """Those of a series of whole days are days, however they are written."""
+        if skipped := [day_meant(day.dt, self._zones) for line in _all(original, "EXDATE") for day in line.dts]:
+            original["EXDATE"] = icalendar.vDDDLists(skipped)
+        for change in changes:
+            change["RECURRENCE-ID"].dt = day_meant(change["RECURRENCE-ID"].dt, self._zones)
 
     def _event(self, part: Any, occurrence: str) -> Event:
         begins, title = part["DTSTART"].dt, _text(part, "SUMMARY")
         all_day, start = not isinstance(begins, datetime), self._instant(begins)
-        if "DTEND" in part:
+        if _DURATION in part and not all_day:
+            end = self._instant(after(begins.replace(tzinfo=begins.tzinfo or self._floating), part[_DURATION]))
+        elif "DTEND" in part:
             end = self._instant(part["DTEND"].dt)
         else:
             end = start + (part["DURATION"].dt if "DURATION" in part else timedelta())
@@ -198,6 +219,8 @@ def _parsed(text: str, line: int) -> Any:
     if any(map(_too_often, _all(part, "RRULE"))):
         raise _MistakeError(line, "this event repeats more often than daily")
     part[_LINE] = line
+    if "DURATION" in part and "DTEND" not in part:
+        part[_DURATION] = next(found.string.rpartition(":")[2] for found in wanted if found[1].upper() == "DURATION")
     return part
 
 

@@ -20,6 +20,7 @@ LONGEST_TITLE = 300
 LONGEST_NOTES = 10_000
 
 _PHONE = re.compile(r"(?:\+?\d|\(\d+\))[\d ()./-]{6,24}\d")
+_PHONE_CELL = re.compile(r"\+?[0-9 ()./-]{3,30}")  # whole or not, since staff may still make sense of it
 _SEPARATOR = re.compile(r"\s[-–\N{EM DASH}/]\s|[:;|()\[\]]")
 _plain = lru_cache(4096)(plain)
 
@@ -118,7 +119,7 @@ class Interpreter:
         if not name:
             name, number, more = self._parts(entry.title)
             phone, notes = phone or number, [*more, *notes]
-        if phone and not staff.PHONE.fullmatch(phone):  # such as "ask her son", which staff still want to see
+        if phone and not _PHONE_CELL.fullmatch(phone):  # such as "ask her son", which staff still want to see
             phone, notes = "", [f"Phone: {phone}", *notes]
         kept = tuple(staff.clean_text(piece, "note", staff.LONGEST_NOTE) for note in notes for piece in _pieces(note))
         end = end.replace(second=0, microsecond=0)
