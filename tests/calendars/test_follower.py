@@ -8,9 +8,12 @@ import pytest
 
 from frontdesk.calendars import Follower, follower
 from frontdesk.diary import open_diary
+from frontdesk.diary.comparison import comparison
+from frontdesk.diary.following import open_day
+from frontdesk.diary.records import public_booking
 from frontdesk.ics import fetch
-from tests.rig.diary import NOW, at, settings
-from tests.rig.ics import CUSTOM_ZONE, calendar, event
+from tests.rig.diary import NOW, at, book, settings
+from tests.rig.ics import CUSTOM_ZONE, all_day, calendar, event
 from tests.rig.process import eventually
 
 WEEK = calendar(
@@ -216,3 +219,37 @@ def test_a_series_of_times_keeps_its_last_whichever_clock_its_end_is_on(tmp_path
 def test_when_the_clocks_change_hours_are_exact_and_days_follow_the_clock(tmp_path, start, duration, end, rule):
     [found] = read(tmp_path, event("a", None, None, "Away", f"DTSTART{start}", f"DURATION:{duration}", *rule)).events
     assert f"{found.end:%m-%d %H:%M}" == end
+
+
+FREE = "TRANSP:TRANSPARENT"
+
+
+def test_an_all_day_event_shown_as_free_holds_its_days_until_staff_open_them(follow, tmp_path):
+    following, diary, source = follow(file=tmp_path / "amin.ics")
+
+    def after_reading(*events):
+        source.file.write_text(calendar(*events))
+        following.refresh(source)
+        found = comparison(diary, public_booking)
+        held, opened = ([int(each["day"][-2:]) for each in found[name]] for name in ("held_days", "opened_days"))
+        assert sorted({period.start.day for period in diary.busy(NOW, at(31, "00:00")) if not period.booking}) == held
+        return held, opened, len(found["clashes"])
+
+    def set_open(opened):
+        with diary.transaction() as transaction:
+            open_day(transaction, "Dr Amin", at(10, "00:00").date(), opened)
+
+    book(diary, 10, "09:00")
+    away = all_day("a", 9, "Away", "DTEND;VALUE=DATE:20260311", FREE)
+    assert after_reading(away, event("b", "12T0000", "13T0000", "Away", FREE)) == ([9, 10, 12], [], 1)
+    set_open(True)
+    assert after_reading(away) == ([9], [10], 0)
+    assert after_reading(away, all_day("c", 10, "Leave", FREE)) == ([9, 10], [], 1)
+    set_open(True)
+    set_open(False)
+    assert after_reading(away) == ([9, 10], [], 1)
+
+
+def test_a_calendar_full_of_birthdays_can_say_so(tmp_path):
+    (file := tmp_path / "amin.ics").write_text(calendar(all_day("a", 9, "Birthday", FREE), all_day("b", 10, "Leave")))
+    assert [event.start.day for event in fetched(file=file, book_free_days=True).events] == [10]

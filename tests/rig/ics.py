@@ -16,5 +16,9 @@ def event(uid, start, end=None, title="Tom Hale", *more):
     return "\r\n".join(["BEGIN:VEVENT", f"UID:{uid}", *times, f"SUMMARY:{title}", *more, "END:VEVENT"])
 
 
+def all_day(uid, day, title, *more):
+    return event(uid, None, None, title, f"DTSTART;VALUE=DATE:202603{day:02}", *more)
+
+
 def calendar(*parts):
     return "\r\n".join(["BEGIN:VCALENDAR", "VERSION:2.0", *parts, "END:VCALENDAR", ""])

@@ -8,7 +8,7 @@ from frontdesk.core.bookings import Call, Reason, Status
 from frontdesk.diary import following, staff
 from frontdesk.diary.records import Outside
 from tests.rig.browser import fill, press
-from tests.rig.diary import NOW, at, book, slot
+from tests.rig.diary import NOW, at, book, first_free, slot
 
 MARKUP = "<img src=x onerror=alert(1)><b>Bo</b> &amp; Li"
 
@@ -177,3 +177,22 @@ def test_followed_calendars_show_their_age_clashes_and_what_is_left_to_copy(offi
     expect(lane(page, "Dr Amin").locator(".item")).to_contain_text(["Busy", "Clash"])
     page.locator(".clash").click()
     expect(page.get_by_role("dialog")).to_contain_text(f"FD-{clashing.id}")
+
+
+def test_a_held_day_shows_and_can_be_opened_and_held_again(office):
+    held = {"birthday": Outside("Dr Amin", at(5, "00:00"), at(6, "00:00"), None, shown_free=True)}
+    with office.diary.transaction() as transaction:
+        following.keep(transaction, "Dr Amin", held, NOW, NOW + timedelta(minutes=15))
+    office.kiosk()
+    page = office.page()
+    panel, dialog = page.get_by_role("region", name="Calendars"), page.get_by_role("dialog")
+    expect(panel.locator("details")).to_have_text(["Days held 1Thu 5 Mar Dr Amin"])
+    lane(page, "Dr Amin").get_by_role("button", name="Day held").click()
+    press(dialog, "Open this day")
+    expect(lane(page, "Dr Amin").locator(".item")).to_have_count(0)
+    assert first_free(office.diary).start.day == 5
+    panel.get_by_text("Days opened").click()
+    panel.get_by_role("button", name="Thu 5 Mar").click()
+    press(dialog, "Hold this day")
+    expect(lane(page, "Dr Amin").locator(".item")).to_contain_text("Day held")
+    assert first_free(office.diary).start.day == 6

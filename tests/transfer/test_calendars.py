@@ -1,7 +1,7 @@
 import pytest
 
 from frontdesk.errors import InputError
-from tests.rig.ics import CUSTOM_ZONE, calendar, event
+from tests.rig.ics import CUSTOM_ZONE, all_day, calendar, event
 
 TITLE = "Zoë Meyer cleaning"
 
@@ -46,20 +46,51 @@ def test_events_that_share_a_uid_are_all_kept_unless_one_is_a_later_version(book
     assert starts(booked(calendar(first, event("a", "09T1000", None, TITLE, "SEQUENCE:1")))) == ["03-09 10:00"]
 
 
-def test_whole_days_are_blocked_unless_shown_as_free(preview):
-    plan, warnings = preview(
-        calendar(
-            event("a", None, None, "Dr Berg on a course", "DTSTART;VALUE=DATE:20260310", "DTEND;VALUE=DATE:20260312"),
-            event("b", None, None, "Closed", "DTSTART;VALUE=DATE:20260320"),
-            event("c", None, None, "A birthday", "DTSTART;VALUE=DATE:20260323", "TRANSP:TRANSPARENT"),
-        )
+@pytest.mark.parametrize("book_free_days", [False, True])
+def test_whole_days_are_blocked_even_if_shown_as_free_unless_staff_say_otherwise(preview, book_free_days):
+    content = calendar(
+        all_day("a", 10, "Dr Berg on a course", "DTEND;VALUE=DATE:20260312"),
+        all_day("b", 20, "Clinic cancelled"),
+        all_day("c", 23, "Dr Amin away", "TRANSP:TRANSPARENT"),
     )
+    plan, warnings = preview(content, book_free_days=book_free_days)
     days = [(absence.practitioner, absence.start.day, absence.end.day) for absence in plan.absences]
-    assert (days, plan.changes, len(warnings)) == (
-        [("Dr Berg", 10, 12), ("Dr Amin", 20, 21), ("Dr Berg", 20, 21)],
-        [],
-        1,
-    )
+    free = [] if book_free_days else [("Dr Amin", 23, 24)]
+    assert (days, plan.changes) == ([("Dr Berg", 10, 12), ("Dr Amin", 20, 21), ("Dr Berg", 20, 21), *free], [])
+    assert "shown as free" in warnings[-1].message
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "CANCELLED - Ida Novak",
+        "Canceled: Ida Novak",
+        "cancelled Ida Novak",
+        "[Cancelled] Ida Novak",
+        "**CANCELLED** Ida Novak",
+        "Ida Novak (cancelled)",
+        "Ida Novak cancelled",
+        "Cleaning: Ida Novak CANCELLED",
+        "Annullato: Ida Novak",
+        "Ida Novak - disdetto",
+    ],
+)
+def test_a_title_may_cancel_its_event(booked, title):
+    assert booked(calendar(event("a", "06T1000", None, title)), service="cleaning") == [
+        "2026-03-06 10:00-10:45 Ida Novak, cleaning, Dr Amin, cancelled"
+    ]
+
+
+@pytest.mark.parametrize("title", ["Ida Novak (cancelled last time)", "Ida Novak - cancelled?", "Ida Cancellato"])
+def test_a_title_that_only_speaks_of_cancelling_stands_with_a_warning(preview, title):
+    plan, [warning] = preview(calendar(event("a", "06T1000", None, title)), service="cleaning")
+    assert (plan.changes[0].wanted.status, "speaks of cancelling" in warning.message) == ("booked", True)
+
+
+@pytest.mark.parametrize(("end", "warned"), [("", True), (";COUNT=9", True), (";COUNT=3", False)])
+def test_a_series_that_outlasts_the_import_is_pointed_out(preview, end, warned):
+    _, warnings = preview(calendar(all_day("a", 11, "Dr Berg away", f"RRULE:FREQ=MONTHLY;INTERVAL=3{end}")))
+    assert ["imported up to 2027-03-19" in warning.message for warning in warnings] == [True] * warned
 
 
 @pytest.mark.parametrize(

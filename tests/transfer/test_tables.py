@@ -118,3 +118,25 @@ def test_options_supply_what_the_file_lacks(booked):
 def test_what_was_promised_against_the_settings_is_kept_with_a_warning(preview):
     plan, warnings = preview(PLAIN + "2026-04-14,15:15,Tom Hale,cleaning\n2026-04-19,10:00,Ann Lee,cleaning")
     assert (len(plan.changes), [warning.line for warning in warnings]) == (3, [4])
+
+
+@pytest.mark.parametrize("header", ["Cancelled", "Canceled on", "Annullato"])
+@pytest.mark.parametrize(
+    ("cells", "status"),
+    [
+        (["Y", "-1", "✓", "2026-04-01", "04/03/2026 9:15 am", "46100", "Cancelled by phone", "disdetto"], "cancelled"),
+        (["", "No", "FALSE", "0", "-", "0000-00-00", "NULL", "active"], "booked"),
+    ],
+)
+def test_a_column_may_cancel_a_row_in_many_ways(booked, header, cells, status):
+    rows = (f"Date,Time,Name,Service,{header}\n2026-04-14,14:30,Zoë Meyer,cleaning,{cell}" for cell in cells)
+    assert [booked(row)[0].split()[-1] for row in rows] == [status] * len(cells)
+
+
+def test_a_cancelled_cell_that_says_neither_is_a_mistake(booked):
+    with pytest.raises(InputError, match="line 2: 'maybe' does not say whether it is cancelled"):
+        booked("Date,Time,Name,Service,Cancelled\n2026-04-14,14:30,Zoë Meyer,cleaning,maybe")
+
+
+def test_a_row_may_be_cancelled_beside_its_name(booked):
+    assert booked(PLAIN.replace("Meyer", "Meyer (cancelled)")) == [ZOE.replace("booked", "cancelled")]

@@ -38,7 +38,12 @@ def as_outside(diary: Reader, practitioner: str, events: Sequence[Event]) -> dic
         )
         return next((row.id for row in candidates if row and _names(event.title, row.name)), None)
 
-    return {event.reference: Outside(practitioner, event.start, event.end, copy_of(event)) for event in events}
+    return {
+        event.reference: Outside(
+            practitioner, event.start, event.end, None if event.free else copy_of(event), event.free
+        )
+        for event in events
+    }
 
 
 def _names(title: str, name: str) -> bool:

@@ -42,6 +42,9 @@ def import_file(
     date_order: Annotated[Order | None, typer.Option(help="Of day, month and year in 01/02/2027.")] = None,
     column: Annotated[list[str] | None, typer.Option(metavar="FIELD=HEADER", help="May be repeated.")] = None,
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="If not Unicode or Windows-1252.")] = None,
+    book_free_days: Annotated[
+        bool, typer.Option("--book-free-days", help="Block nothing for all-day events that are shown as free.")
+    ] = False,
     since: Since = f"{EVER}",
     config: Config = None,
     state_dir: StateDir = None,
@@ -59,7 +62,8 @@ def import_file(
     columns = {field.strip().lower(): header for field, _, header in (pair.partition("=") for pair in column or ())}
     with opened_for_staff(config, state_dir, now) as diary:
         first = read_day(since, diary.now().date())
-        read = read_import(file, diary, Options(first, date_order, columns, encoding, service, practitioner))
+        options = Options(first, date_order, columns, encoding, service, practitioner, book_free_days)
+        read = read_import(file, diary, options)
         if dry_run:
             _report(*read.preview(diary), as_json, written=False)
             return

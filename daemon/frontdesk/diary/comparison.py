@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, and_, exists, func, or_, select
 
 from frontdesk.core.bookings import Booking, Status
 from frontdesk.diary.reader import Reader, ending_after, seconds
-from frontdesk.diary.records import Json, Outside, public_calendar, public_outside
+from frontdesk.diary.records import Json, public_calendar, public_outside
 from frontdesk.diary.tables import bookings, outside
 
 MOST_LISTED = 100
@@ -23,6 +23,7 @@ _CLASH = and_(
     bookings.c.practitioner == outside.c.practitioner,
     bookings.c.status != Status.CANCELLED.value,
     outside.c.copy_of.is_distinct_from(bookings.c.id),
+    ~outside.c.opened,
 )
 
 
@@ -36,12 +37,9 @@ def comparison(diary: Reader, shown: Callable[[Booking], Json]) -> Json:
         rows = diary.rows(query.order_by(outside.c.start_at, bookings.c.id).limit(MOST_LISTED))
         found = {booking.id: booking for booking in diary.where(bookings.c.id.in_([row.id for row in rows]))}
         return [
-            {
-                "booking": shown(found[number]),
-                "event": public_outside(Outside(who, diary.local(start), diary.local(end), copy_of)),
-            }
-            for who, _, start, end, copy_of, number in rows
-            if number in found
+            {"booking": shown(found[row.id]), "event": public_outside(diary.as_outside(row))}
+            for row in rows
+            if row.id in found
         ]
 
     def clashes() -> list[Json]:
@@ -58,10 +56,20 @@ def comparison(diary: Reader, shown: Callable[[Booking], Json]) -> Json:
         conditions = *ending_after(now), bookings.c.practitioner.in_(read), ~exists().where(_COPY)
         return [*map(shown, diary.where(*conditions, limit=MOST_LISTED))]
 
+    def free_days(opened: bool) -> list[Json]:
+        """A day is open only if none of its events holds it."""
+        day = outside.c.start_at, outside.c.practitioner
+        holding = func.count().filter(~outside.c.opened)
+        query = select(*day).where(outside.c.practitioner.in_(read), outside.c.shown_free, event_ahead).group_by(*day)
+        rows = diary.rows(query.having(holding == 0 if opened else holding > 0).order_by(*day).limit(MOST_LISTED))
+        return [{"practitioner": who, "day": diary.local(start).date().isoformat()} for start, who in rows]
+
     still_matters = or_(event_ahead, and_(*ending_after(now)))
     return {
         "calendars": [public_calendar(calendar, now) for calendar in followed],
         "clashes": clashes() if read else [],
         "uncopied": uncopied() if read else [],
         "outdated": pairs(_COPY, ~_AGREE, still_matters) if read else [],
+        "held_days": free_days(opened=False) if read else [],
+        "opened_days": free_days(opened=True) if read else [],
     }

@@ -29,7 +29,8 @@ def day_sheet(practice: Practice, day: date, sheet: Sheet) -> str:
         text = f"blocked: {block.note}" if block.note else "blocked"
         entries.setdefault(block.practitioner, []).append((block.start, block.end, text))
     for event in sheet.outside:
-        entries.setdefault(event.practitioner, []).append((event.start, event.end, "busy in their own calendar"))
+        text = "held by an all-day event in their own calendar" if event.shown_free else "busy in their own calendar"
+        entries.setdefault(event.practitioner, []).append((event.start, event.end, text))
     on_leave = {person.name for person in practice.practitioners if day in person.leave}
     for name, theirs in entries.items():
         lines += ["", name + " (on leave)" * (name in on_leave)]

@@ -39,7 +39,7 @@ _BUSY = (
             blocks.c.start_at < bindparam("end"), blocks.c.end_at > bindparam("start")
         ),
         select(outside.c.practitioner, outside.c.start_at, outside.c.end_at, outside.c.copy_of).where(
-            outside.c.start_at < bindparam("end"), outside.c.end_at > bindparam("start")
+            ~outside.c.opened, outside.c.start_at < bindparam("end"), outside.c.end_at > bindparam("start")
         ),
     )
 )
@@ -92,9 +92,13 @@ class Reader(ABC):
         return [known[person.name] for person in self.practice.practitioners if person.name in known]
 
     def outside(self, start: datetime, end: datetime) -> list[Outside]:
-        query = select(outside).where(outside.c.start_at < seconds(end), outside.c.end_at > seconds(start))
-        rows = self.rows(query.order_by(outside.c.start_at, outside.c.practitioner))
-        return [Outside(r.practitioner, self.local(r.start_at), self.local(r.end_at), r.copy_of) for r in rows]
+        """Those that take up time."""
+        during = outside.c.start_at < seconds(end), outside.c.end_at > seconds(start)
+        query = select(outside).where(~outside.c.opened, *during).order_by(outside.c.start_at, outside.c.practitioner)
+        return [*map(self.as_outside, self.rows(query))]
+
+    def as_outside(self, row: Any) -> Outside:
+        return Outside(row.practitioner, self.local(row.start_at), self.local(row.end_at), row.copy_of, row.shown_free)
 
     def starting(self, start: datetime, end: datetime) -> list[Booking]:
         return self.where(_LIVE, bookings.c.start_at >= seconds(start), bookings.c.start_at < seconds(end))

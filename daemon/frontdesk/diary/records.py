@@ -27,6 +27,7 @@ class Outside:
     start: datetime
     end: datetime
     copy_of: int | None
+    shown_free: bool = False  # one day of an all-day event that may be leave, or only a birthday
 
     def agrees_with(self, booking: Booking) -> bool:
         same = (self.practitioner, self.start) == (booking.slot.practitioner, booking.slot.start)

@@ -26,7 +26,8 @@ bookings = Table(
     Column("phone", Text),
     Column("notes", JSON),
     Column("reference", Text),  # what files and calendars know it by
-    Column("imported_as", Text),  # how the file had it, so that a later import sees which of the two has changed
+    Column("imported_as", Text),  # format 0001's digest of how the file had it, until the next import of that entry
+    Column("last_import", Text),  # how the file had it, so that a later import sees which of the two has changed
 )
 
 blocks = Table(
@@ -37,6 +38,19 @@ blocks = Table(
     Column("start_at", BigInteger),
     Column("end_at", BigInteger),
     Column("note", Text),
+)
+
+# The blocks that imports have made. A row outlasts its block, so that an import does not undo an unblocking.
+imported_blocks = Table(
+    "imported_blocks",
+    metadata,
+    Column("block", Integer, primary_key=True),
+    Column("practitioner", Text),
+    Column("start_at", BigInteger),
+    Column("end_at", BigInteger),
+    Column("reference", Text),  # of its entry; format 0001 kept none
+    Column("series", Text),
+    Column("source", Text),
 )
 
 calendars = Table(
@@ -57,6 +71,8 @@ outside = Table(
     Column("start_at", BigInteger),
     Column("end_at", BigInteger),
     Column("copy_of", Integer),  # a booking
+    Column("shown_free", Boolean),  # one day of an all-day event that is shown as free
+    Column("opened", Boolean),  # staff say that this day may be booked
 )
 
 calls = Table(

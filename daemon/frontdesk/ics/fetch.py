@@ -4,8 +4,10 @@ import os
 import re
 import sys
 import time
+from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
+from itertools import islice
 from typing import Self
 from zoneinfo import ZoneInfo
 
@@ -14,10 +16,12 @@ from pydantic import BaseModel
 from frontdesk.core.practice import Practice
 from frontdesk.errors import InputError
 from frontdesk.files import LARGEST_FILE, TOO_LARGE, decoded, read_file
-from frontdesk.ics.events import Event, repeats_until
+from frontdesk.ics.events import MOST_EVENTS, TOO_MANY, Event, repeats_until
+from frontdesk.references import reference
 from frontdesk.settings.calendars import CalendarSettings
 
 SILENCE = 20  # seconds that the server may keep
+DAY = timedelta(days=1)
 
 
 class Order(BaseModel):
@@ -49,8 +53,29 @@ def fetch(order: Order) -> Reading:
         return Reading(fault=str(error))
     if mistakes:  # the time of that event is unknown, so none is known to be free
         return Reading(fault=str(min(mistakes)))
-    busy = (event for event in events if not event.cancelled and not event.free)
-    return Reading(events=[e if e.end > e.start else replace(e, end=e.start + order.shortest) for e in busy], age=age)
+    busy = [*islice(_taking_time(events, order), MOST_EVENTS + 1)]
+    if len(busy) > MOST_EVENTS:
+        return Reading(fault=TOO_MANY)
+    return Reading(events=busy, age=age)
+
+
+def _taking_time(events: list[Event], order: Order) -> Iterator[Event]:
+    for event in (event for event in events if not event.cancelled):
+        if not event.free:
+            yield event if event.end > event.start else replace(event, end=event.start + order.shortest)
+        elif event.free_day and not order.source.book_free_days:
+            yield from _day_by_day(event, order)
+
+
+def _day_by_day(event: Event, order: Order) -> Iterator[Event]:
+    """So that staff can open one day of it, and so that it holds whatever day it is moved to."""
+    # Outlook gives the midnights of its own zone, which need not be the practice's.
+    first, after = ((edge + DAY / 2).date() for edge in (event.start, event.end))
+    day = max(first, order.since)
+    while day < min(max(after, first + DAY), order.until):
+        start = datetime.combine(day, datetime.min.time(), order.zone)
+        yield replace(event, reference=reference(f"{event.reference} {day}"), start=start, end=start + DAY)
+        day += DAY
 
 
 def _content(source: CalendarSettings) -> tuple[bytes, timedelta]:

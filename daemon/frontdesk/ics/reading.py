@@ -15,7 +15,7 @@ import recurring_ical_events
 
 from frontdesk.errors import InputError
 from frontdesk.files import Remark, decoded
-from frontdesk.ics.events import MOST_EVENTS, OWN, Event, is_calendar
+from frontdesk.ics.events import MOST_EVENTS, OWN, TOO_MANY, Event, is_calendar
 from frontdesk.ics.times import after, day_meant, last_moment
 from frontdesk.references import reference
 
@@ -32,6 +32,7 @@ _WANTED = re.compile(
 )
 _LINE = "X-SOURCE-LINE"
 _DURATION = "X-SOURCE-DURATION"  # as it was written, since the library makes no difference between P1D and PT24H
+_YEAR = timedelta(days=366)
 _LIBRARY_ERRORS = (ValueError, TypeError, LookupError, AttributeError, OverflowError, OSError)
 
 Block = tuple[int, str]  # an event's first line, and its text
@@ -67,7 +68,7 @@ def read_events(
         except _LIBRARY_ERRORS:
             mistakes.append(Remark(blocks[0][0], "the times of this event cannot be worked out"))
         if len(events) > MOST_EVENTS:
-            raise InputError(f"it has more than {MOST_EVENTS:,} events")
+            raise InputError(TOO_MANY)
     return events, mistakes
 
 
@@ -81,7 +82,7 @@ def _split(text: str) -> tuple[str, list[list[Block]]]:
         if begin[1].upper() != "BEGIN" or end is None or end[1].upper() != "END":
             raise InputError(f"line {line}: this event is cut short")
         if (count := count + 1) > MOST_EVENTS:
-            raise InputError(f"it has more than {MOST_EVENTS:,} events")
+            raise InputError(TOO_MANY)
         frame.append(text[passed : begin.start()])
         block = _ALARM.sub("", text[begin.end() : end.start()])
         uid = _UID.search(block)
@@ -126,29 +127,33 @@ class _Reader:
         changes = [part for part in parts if "RECURRENCE-ID" in part]
         latest = max((_sequence(part) for part in parts if "RECURRENCE-ID" not in part), default=0)
         originals = [part for part in parts if "RECURRENCE-ID" not in part and _sequence(part) == latest]
+        series = reference(uid) if len(originals) == 1 and (uid := _text(originals[0], "UID")) else None
         for original in originals or [None]:
             if original is None or changes or "RRULE" in original or "RDATE" in original:
-                events = self._series(original, changes)
+                events = self._series(original, changes, series)
                 changes = []
             else:
-                events = iter([self._event(original, "")])
+                events = iter([self._event(original, "", series)])
             for event in events:
                 if max(event.start, event.end).date() >= self.since:
                     if event.end.timestamp() < event.start.timestamp():
                         raise _MistakeError(event.line, "this event ends before it starts")
                     yield event
 
-    def _series(self, original: Any, changes: list[Any]) -> Iterator[Event]:
-        for rule in _all(original or {}, "RRULE"):
+    def _series(self, original: Any, changes: list[Any], series: str | None) -> Iterator[Event]:
+        for rule in (rules := _all(original or {}, "RRULE")):
             self._settle_end(rule, original["DTSTART"].dt)
         if original is not None and not isinstance(original["DTSTART"].dt, datetime):
             self._settle_exceptions(original, changes)
         calendar = icalendar.Calendar(self._header)
         calendar.subcomponents = changes if original is None else [original, *changes]
         called_off = original is not None and _cancelled(original)
-        for occurrence in recurring_ical_events.of(calendar).between(self.since - timedelta(days=1), self.until):
-            event = self._event(occurrence, f" {self._instant(occurrence['RECURRENCE-ID'].dt).date()}")
-            yield replace(event, cancelled=True) if called_off else event
+        occurrences = recurring_ical_events.of(calendar)
+        endless = any("UNTIL" not in rule and "COUNT" not in rule for rule in rules)
+        goes_on = endless or bool(occurrences.between(self.until, self.until + _YEAR))
+        for occurrence in occurrences.between(self.since - timedelta(days=1), self.until):
+            event = self._event(occurrence, f" {self._instant(occurrence['RECURRENCE-ID'].dt).date()}", series)
+            yield replace(event, cancelled=called_off or event.cancelled, goes_on=goes_on)
 
     def _settle_end(self, rule: Any, start: date) -> None:
         """Puts UNTIL in the terms of the start. Otherwise the library may lose the last occurrence."""
@@ -169,7 +174,7 @@ class _Reader:
         for change in changes:
             change["RECURRENCE-ID"].dt = day_meant(change["RECURRENCE-ID"].dt, self._zones)
 
-    def _event(self, part: Any, occurrence: str) -> Event:
+    def _event(self, part: Any, occurrence: str, series: str | None) -> Event:
         begins, title = part["DTSTART"].dt, _text(part, "SUMMARY")
         all_day, start = not isinstance(begins, datetime), self._instant(begins)
         if _DURATION in part and not all_day:
@@ -181,6 +186,8 @@ class _Reader:
         return Event(
             line=int(part[_LINE]),
             reference=reference((_text(part, "UID") or f"{title} {start}") + occurrence),
+            series=series,
+            goes_on=False,
             start=start,
             end=start + timedelta(days=1) if all_day and end == start else end,
             all_day=all_day or _text(part, "X-MICROSOFT-CDO-ALLDAYEVENT").upper() == "TRUE",

@@ -27,5 +27,10 @@ def last_moment(until: date, zone: tzinfo) -> datetime:
 def after(start: datetime, duration: str) -> datetime:
     """When the clocks change, P1D ends at the same time of day, but PT24H after 24 hours."""
     days = duration.partition("T")[0]
-    by_the_clock = vDuration.from_ical(days) if any(map(str.isdigit, days)) else timedelta()
-    return (start + by_the_clock).astimezone(UTC) + (vDuration.from_ical(duration) - by_the_clock)
+    by_the_clock = _length(days) if any(map(str.isdigit, days)) else timedelta()
+    return (start + by_the_clock).astimezone(UTC) + (_length(duration) - by_the_clock)
+
+
+def _length(duration: str) -> timedelta:
+    length: timedelta = vDuration.from_ical(duration)  # type: ignore[no-untyped-call]
+    return length

@@ -11,7 +11,7 @@ from frontdesk.core.availability import Availability
 from frontdesk.core.bookings import Booking, DiaryUnavailableError, Refusal
 from frontdesk.core.names import plain
 from frontdesk.core.wishes import ANY_TIME, Days
-from frontdesk.diary import Diary, staff
+from frontdesk.diary import Diary, following, staff
 from frontdesk.diary.comparison import comparison
 from frontdesk.diary.reader import LARGEST_ID
 from frontdesk.diary.records import Json, sheet_json, slot_json, staff_block, staff_booking, staff_call
@@ -214,6 +214,16 @@ class Unblock(Change):
         transaction.remove_block(block)
 
 
+class OpenDay(Change):
+    practitioner: str
+    day: str
+    opened: bool = True
+
+    def make(self, transaction: Transaction) -> None:
+        who = staff.practitioner_named(transaction.practice, self.practitioner)
+        following.open_day(transaction, who, staff.read_day(self.day, transaction.now().date()), self.opened)
+
+
 class Acknowledge(Change):
     call: Key
 
@@ -259,6 +269,7 @@ OPERATIONS: dict[str, type[Operation]] = {
     "unlock": Unlock,
     "block": Block,
     "unblock": Unblock,
+    "open_day": OpenDay,
     "acknowledge": Acknowledge,
     "delay": Delay,
     "pause": Pause,

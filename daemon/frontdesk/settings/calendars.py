@@ -15,6 +15,7 @@ class CalendarSettings(Section):
     url: str | None = Field(default=None, repr=False)  # whoever has it can read the calendar
     url_file: File | None = None
     saved_on_change: bool = False  # the file is the calendar itself, so its age says nothing
+    book_free_days: bool = False  # its all-day events that are shown as free are birthdays and the like, never leave
     every_seconds: Annotated[int, Field(ge=1, le=86_400)] = 60
     stale_minutes: Annotated[int, Field(ge=1, le=10_080)] = 15
 

@@ -9,6 +9,7 @@ from frontdesk.core.bookings import Status
 from frontdesk.files import Remark
 
 LINES_NAMED = 5
+WHOLE_FILE = 0  # the line of a remark that is about none
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,10 @@ class Entry:
     notes: str = ""
     title: str = ""  # holds the name, and maybe the service and the practitioner, where they are not given apart
     labels: str = ""  # may mention the service or the practitioner
+    series: str | None = None
+    shown_free: bool = False
+    exported: bool = False  # by frontdesk, so that its name is only a name
+    unsaid: frozenset[str] = frozenset()  # of phone and notes, which the file has no place for
 
 
 @dataclass
@@ -39,7 +44,7 @@ def told_once(remarks: Iterable[Remark]) -> list[str]:
     lines = defaultdict(list)
     for line, message in remarks:
         lines[message].append(str(line))
-    return [f"{_lines(numbers)}: {message}" for message, numbers in lines.items()]
+    return [message if at == [str(WHOLE_FILE)] else f"{_lines(at)}: {message}" for message, at in lines.items()]
 
 
 def _lines(numbers: list[str]) -> str:

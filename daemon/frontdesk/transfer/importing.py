@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import datetime, time
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -17,27 +18,30 @@ from frontdesk.diary.tables import audit, bookings
 from frontdesk.diary.transaction import Transaction, random_code
 from frontdesk.errors import InputError
 from frontdesk.files import Remark, read_file
+from frontdesk.ics.events import repeats_until
+from frontdesk.transfer.contents import Contents
 from frontdesk.transfer.entries import Entry, Remarks, told_once
-from frontdesk.transfer.meaning import Absence, Interpreter, Wanted
+from frontdesk.transfer.meaning import Interpreter, Wanted
 from frontdesk.transfer.options import Options
-from frontdesk.transfer.plan import Change, Plan, fingerprint, plan
+from frontdesk.transfer.plan import Change, Plan, plan
 from frontdesk.transfer.sources import read_entries
 
 BATCH = 2000
 CODE_TRIES = 20  # one name may have more bookings than there are codes
 
+_NUMBERED = update(bookings).where(bookings.c.id == bindparam("number"))
+
 
 @dataclass
 class Import:
     file: Path
-    bookings: list[Wanted] = field(default_factory=list)
-    absences: list[Absence] = field(default_factory=list)
+    contents: Contents
     remarks: Remarks = field(default_factory=Remarks)
 
     def preview(self, diary: Reader) -> tuple[Plan, list[Remark]]:
         """With the warnings. Raises if the file has any mistake."""
         remarks = Remarks(self.remarks.mistakes.copy(), self.remarks.warnings.copy())
-        planned = plan(diary, self.bookings, self.absences, remarks)
+        planned = plan(diary, self.contents, remarks)
         if mistakes := sorted(set(remarks.mistakes)):
             heading = f"{self.file} has {len(mistakes)} mistake{'s' * (len(mistakes) > 1)}, so nothing is imported:"
             raise InputError("\n  ".join([heading, *told_once(mistakes)]))
@@ -47,36 +51,41 @@ class Import:
         with diary.database.unhurried(), diary.transaction(by="import") as transaction:
             planned, warnings = self.preview(transaction)
             _write_bookings(transaction, planned.changes)
-            for absence in planned.absences:
-                transaction.add_block(absence.practitioner, absence.start, absence.end, absence.note)
+            if noted := [{"number": number, "last_import": last.written()} for number, last in planned.noted.items()]:
+                transaction.connection.execute(_NUMBERED, noted)
+            planned.blocking.write(transaction, planned.source)
             if planned.changes:
                 transaction.announce("imported", "", {"imported": {"bookings": len(planned.changes)}})
         return planned, warnings
 
 
 def read_import(file: Path, diary: Reader, options: Options) -> Import:
-    result, now = Import(file), diary.now()
+    now = diary.now()
+    days = options.since, repeats_until(diary.practice, now.date())
+    since, until = (datetime.combine(day, time.min, now.tzinfo) for day in days)
+    result = Import(file, Contents(file.name, max(since, now), until))
     try:
         interpreter = Interpreter(diary.practice, now, options.service, options.practitioner)
         for entry in read_entries(read_file(file), diary.practice, now.date(), options, result.remarks):
             _take(entry, interpreter, result)
     except InputError as error:
         raise InputError(f"{file} is not imported: {error}.") from None
-    result.absences = [absence for absence in result.absences if absence.end > now]
     return result
 
 
 def _take(entry: Entry, interpreter: Interpreter, result: Import) -> None:
     cancelled = entry.status == Status.CANCELLED
     try:
-        if not (absences := interpreter.absences(entry)):
-            result.bookings.append(interpreter.booking(entry))
-        elif not cancelled:
-            result.absences += absences
+        if absences := interpreter.absences(entry):
+            result.contents.absences += absences
+        else:
+            result.contents.bookings.append(interpreter.booking(entry))
     except InputError as error:
         cause = str(error)[0].lower() + str(error)[1:].rstrip(".")
         if cancelled:
             result.remarks.warnings.append(Remark(entry.line, f"left out, as it is cancelled and {cause}"))
+            if entry.reference:
+                result.contents.called_off[entry.reference] = entry.line
         else:
             result.remarks.mistakes.append(Remark(entry.line, cause))
 
@@ -86,10 +95,11 @@ def _write_bookings(transaction: Transaction, changes: list[Change]) -> None:
     run, codes = transaction.connection.execute, _Codes(transaction)
     last = transaction.rows(select(func.max(bookings.c.id)))[0][0] or 0
     replacing = [change for change in changes if change.replaces]
-    numbered = update(bookings).where(bookings.c.id == bindparam("number"))
     if replacing:  # out of the way first, since two may have changed places
-        run(numbered, [{"number": change.replaces.id, "status": Status.CANCELLED.value} for change in replacing])
-        run(numbered, [_columns(c) | {"number": c.replaces.id, "revision": c.replaces.revision + 1} for c in replacing])
+        run(_NUMBERED, [{"number": change.replaces.id, "status": Status.CANCELLED.value} for change in replacing])
+        run(
+            _NUMBERED, [_columns(c) | {"number": c.replaces.id, "revision": c.replaces.revision + 1} for c in replacing]
+        )
     new = (_columns(c) | {"revision": 1, "code": codes.fresh(c.wanted)} for c in changes if not c.replaces)
     while batch := list(islice(new, BATCH)):
         run(insert(bookings), batch)
@@ -113,7 +123,7 @@ def _columns(change: Change) -> Json:
         "phone": wanted.phone,
         "notes": list(wanted.notes),
         "reference": change.reference,
-        "imported_as": fingerprint(wanted),
+        "last_import": change.last_import.written(),
     }
 
 

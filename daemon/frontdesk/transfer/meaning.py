@@ -12,6 +12,7 @@ from frontdesk.core.names import TITLES, plain
 from frontdesk.core.practice import LONGEST_MINUTES, Practice
 from frontdesk.diary import staff
 from frontdesk.errors import InputError
+from frontdesk.references import reference
 from frontdesk.transfer import words
 from frontdesk.transfer.entries import Entry
 
@@ -35,14 +36,21 @@ class Wanted:
     status: Status
     phone: str | None
     notes: tuple[str, ...]
+    series: str | None
+    unsaid: frozenset[str]  # of length, phone and notes; the diary's are then left alone
 
 
 @dataclass(frozen=True)
 class Absence:
+    line: int
+    reference: str
+    series: str | None
     practitioner: str
     start: datetime
     end: datetime
     note: str | None
+    cancelled: bool
+    shown_free: bool
 
 
 class _Names:
@@ -103,7 +111,9 @@ class Interpreter:
             return []
         who = self._team.given(entry.practitioner, entry, strictly=True)
         note = staff.clean_text(entry.title or entry.name, "title", staff.LONGEST_NOTE) or None
-        return [Absence(name, entry.start, entry.end, note) for name in ([who] if who else self._team.all)]
+        key = entry.reference or reference(f"{entry.start.date()} {who} {note}")
+        details = entry.start, entry.end, note, entry.status == Status.CANCELLED, entry.shown_free
+        return [Absence(entry.line, key, entry.series, name, *details) for name in ([who] if who else self._team.all)]
 
     def booking(self, entry: Entry) -> Wanted:
         if len(entry.title) > LONGEST_TITLE or len(entry.notes) > LONGEST_NOTES:
@@ -123,7 +133,10 @@ class Interpreter:
             phone, notes = "", [f"Phone: {phone}", *notes]
         kept = tuple(staff.clean_text(piece, "note", staff.LONGEST_NOTE) for note in notes for piece in _pieces(note))
         end = end.replace(second=0, microsecond=0)
-        return Wanted(entry.line, entry.reference, slot, end, staff.clean_name(name), entry.status, phone or None, kept)
+        given = {"length": entry.end, "phone": phone, "notes": kept}
+        unsaid = frozenset(field for field in ("length", *entry.unsaid) if not given[field])
+        details = staff.clean_name(name), entry.status, phone or None, kept
+        return Wanted(entry.line, entry.reference, slot, end, *details, entry.series, unsaid)
 
     def _slot(self, entry: Entry) -> Slot:
         """What is over or cancelled may name a service or a practitioner that the practice once had."""

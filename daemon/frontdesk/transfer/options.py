@@ -24,3 +24,4 @@ class Options:
     encoding: str | None = None
     service: str | None = None  # for the entries that name none
     practitioner: str | None = None
+    book_free_days: bool = False  # all-day events that are shown as free are birthdays and the like, never leave

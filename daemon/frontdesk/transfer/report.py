@@ -1,6 +1,6 @@
 """What an import did, or would do."""
 
-from frontdesk.diary.records import Json, minute, slot_json
+from frontdesk.diary.records import Block, Json, minute, slot_json, staff_block
 from frontdesk.files import Remark
 from frontdesk.transfer.entries import told_once
 from frontdesk.transfer.meaning import Absence
@@ -16,17 +16,19 @@ def report_json(plan: Plan, warnings: list[Remark], written: bool) -> Json:
             {"practitioner": a.practitioner, "start": minute(a.start), "end": minute(a.end), "note": a.note}
             for a in plan.absences
         ],
+        "removed_blocks": [staff_block(block) for block in plan.blocking.removed],
         "warnings": [warning._asdict() for warning in warnings],
     }
 
 
 def report_text(plan: Plan, warnings: list[Remark], written: bool) -> str:
-    preview = [] if written else [*map(_change_line, plan.changes), *map(_absence_line, plan.absences)]
+    preview = [] if written else [*map(_change_line, plan.changes), *(_block_line(a, "blocked") for a in plan.absences)]
+    unblocked = [_block_line(block, "unblocked") for block in plan.blocking.removed]
     counts = "new bookings {new}, changed {changed}, blocks {blocked}. Already in the diary: {known}.".format(
         **_counts(plan)
     )
     warned = [f"Warning, {warning}" for warning in told_once(warnings)]
-    return "\n".join([*preview, *warned, f"{'Imported' if written else 'Would import'}: {counts}"])
+    return "\n".join([*preview, *unblocked, *warned, f"{'Imported' if written else 'Would import'}: {counts}"])
 
 
 def _counts(plan: Plan) -> dict[str, int]:
@@ -55,6 +57,6 @@ def _change_line(change: Change) -> str:
     ) + (f" (changes booking {change.replaces.id})" if change.replaces else "")
 
 
-def _absence_line(absence: Absence) -> str:
+def _block_line(absence: Absence | Block, verb: str) -> str:
     period = f"{absence.start:%a %Y-%m-%d %H:%M} to {absence.end:%a %Y-%m-%d %H:%M}"
-    return f"{period}  blocked for {absence.practitioner}" + (f": {absence.note}" if absence.note else "")
+    return f"{period}  {verb} for {absence.practitioner}" + (f": {absence.note}" if absence.note else "")

@@ -1,6 +1,7 @@
 """The entries of a CSV or an ICS file."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta, tzinfo
 
 from frontdesk.core.bookings import Status
@@ -11,6 +12,7 @@ from frontdesk.files import Remark, decoded
 from frontdesk.ics.events import is_calendar, repeats_until
 from frontdesk.references import reference
 from frontdesk.transfer import words
+from frontdesk.transfer.cancellations import is_ticked, mentions_cancelling, unmarked
 from frontdesk.transfer.entries import Entry, Remarks
 from frontdesk.transfer.moments import combined, order_of, read_length, read_moment
 from frontdesk.transfer.options import Options, Order
@@ -28,8 +30,22 @@ def read_entries(
     if content.startswith(WORKBOOKS):
         raise InputError("it is a workbook or an archive: save the sheet as CSV, or unpack the calendar")
     if is_calendar(text := decoded(content, options.encoding)):
-        return _of_calendar(content, practice, today, options, remarks)
-    return _of_table(text, practice.timezone, options, remarks)
+        entries = _of_calendar(content, practice, today, options, remarks)
+    else:
+        entries = _of_table(text, practice.timezone, options, remarks)
+    return (entry if entry.exported else _heeding_its_title(entry, remarks) for entry in entries)
+
+
+def _heeding_its_title(entry: Entry, remarks: Remarks) -> Entry:
+    """Staff, and some programs, cancel an entry only by saying so beside the name."""
+    title, name = unmarked(entry.title, entry.all_day), unmarked(entry.name, entry.all_day)
+    marked = (title, name) != (entry.title, entry.name)
+    if entry.status != Status.CANCELLED and (marked or mentions_cancelling(f"{title} {name}")):
+        message = (
+            "taken as cancelled, as its title says" if marked else "it speaks of cancelling, but is taken to stand"
+        )
+        remarks.warnings.append(Remark(entry.line, message))
+    return replace(entry, title=title, name=name, status=Status.CANCELLED) if marked else entry
 
 
 def _of_calendar(
@@ -41,20 +57,27 @@ def _of_calendar(
     events, mistakes = read_events(content, practice.timezone, options.since, until, options.encoding)
     remarks.mistakes += mistakes
     for event in events:
-        if event.all_day and event.free:
+        ignored = event.free_day and options.book_free_days  # like a cancelled one, so that its block goes
+        if ignored:
             remarks.warnings.append(Remark(event.line, "left out, as it lasts all day and is shown as free"))
-            continue
+        elif event.goes_on and not event.cancelled:
+            message = f"this series is imported up to {until}: import it again now and then, or follow its calendar"
+            remarks.warnings.append(Remark(event.line, message))
         arrived = event.own.get("status") == Status.ARRIVED
         yield Entry(
             event.line,
             event.start,
             event.end if event.end != event.start else None,
             event.all_day,
-            Status.CANCELLED if event.cancelled else Status.ARRIVED if arrived else Status.BOOKED,
+            Status.CANCELLED if event.cancelled or ignored else Status.ARRIVED if arrived else Status.BOOKED,
             event.reference,
             notes=event.description,
             title=event.title,
             labels=event.labels,
+            series=event.series,
+            shown_free=event.free,
+            exported=bool(event.own),
+            unsaid=frozenset(),
             **{name: event.own.get(name, "") for name in ("name", "service", "practitioner", "phone")},
         )
 
@@ -89,9 +112,12 @@ def _entry(line: int, cells: dict[str, str], order: Order | None, zone: tzinfo) 
         start,
         end,
         all_day,
-        Status.CANCELLED if plain(cell("cancelled")) in words.listed("yes") else _status(cell("status")),
+        Status.CANCELLED if is_ticked(cell("cancelled")) else _status(cell("status")),
         reference(cell("reference")) if cell("reference") else None,
         name,
+        shown_free=False,
+        exported=bool(cell("reference")),
+        unsaid=frozenset({"phone", "notes"} - cells.keys()),
         **{key: cell(key) for key in ("service", "practitioner", "phone", "notes", "title")},
     )
 
@@ -120,7 +146,7 @@ def _period(
 
 
 def _status(cell: str) -> Status:
-    known = words.meanings("statuses").get(plain(cell).replace(" ", "") or "booked")
+    known = words.status(cell) if plain(cell) else Status.BOOKED
     if known is None:
         raise ValueError(f"{cell[:40]!r} is not a status such as booked, arrived or cancelled")
-    return Status(known[0])
+    return known

@@ -69,8 +69,8 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 def _header(text: str, chosen: Mapping[str, str]) -> _Header:
     """The row that names the most fields, under any separator."""
-    known = words.meanings("columns")
-    if unknown := chosen.keys() - (fields := dict.fromkeys(field for field, _ in known.values())):
+    known = {_squeezed(word): ("cancelled", 0) for word in words.cancelled()} | words.meanings("columns")
+    if unknown := chosen.keys() - (fields := dict.fromkeys(field for field, _ in words.meanings("columns").values())):
         raise InputError(f"--column has no field {min(unknown)!r}; there are: {', '.join(fields)}")
     known = {word: meaning for word, meaning in known.items() if meaning[0] not in chosen}
     known |= {_squeezed(header): (field, 0) for field, header in chosen.items()}

@@ -3,6 +3,8 @@
 from functools import cache
 
 from frontdesk import languages
+from frontdesk.core.bookings import Status
+from frontdesk.core.names import plain
 
 
 @cache
@@ -19,6 +21,17 @@ def meanings(table: str) -> dict[str, tuple[str, int]]:
         for meaning, words in languages.load(code)["transfer"][table].items()
         for rank, word in enumerate(words)
     }
+
+
+def status(cell: str) -> Status | None:
+    known = meanings("statuses").get(plain(cell).replace(" ", ""))
+    return known and Status(known[0])
+
+
+@cache
+def cancelled() -> frozenset[str]:
+    tables = (languages.load(code)["transfer"]["statuses"] for code in languages.available())
+    return frozenset(word for table in tables for word in table[Status.CANCELLED])
 
 
 @cache

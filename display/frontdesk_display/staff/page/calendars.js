@@ -1,14 +1,15 @@
 // The calendars that practitioners keep elsewhere: how fresh each is, and where it disagrees with the diary.
 
-import { bookingRow } from "./booking.js";
-import { $, capital, h, joined, paint } from "./dom.js";
-import { comparison, named } from "./store.js";
-import { ago, clockOf, when } from "./time.js";
+import { bookingRow, facts } from "./booking.js";
+import { open } from "./dialog.js";
+import { $, button, capital, h, joined, paint } from "./dom.js";
+import { canAct, comparison, named } from "./store.js";
+import { ago, clockOf, longDay, shortDay, when } from "./time.js";
 
 const MOST_LISTED = 100;
 
 export function drawCalendars() {
-  const { calendars, clashes, outdated, uncopied } = comparison();
+  const { calendars, clashes, outdated, uncopied, held_days = [], opened_days = [] } = comparison();
   if (!calendars.length) return paint($("#calendars"));
   const row = (booking, more) => bookingRow(named(booking), joined(when(booking.start), booking.practitioner, more));
   const clash = ({ booking, event }) => row(booking, `calendar busy ${clockOf(event.start)}–${clockOf(event.end)}`);
@@ -25,8 +26,47 @@ export function drawCalendars() {
       "amber",
       uncopied.map((booking) => row(booking)),
     ),
+    group("Days held", "amber", held_days.map(dayRow(showHeldDay))),
+    group("Days opened", "green", opened_days.map(dayRow(showOpenedDay))),
   );
 }
+
+export const showHeldDay = (day) =>
+  showDay("Day held", day, "It may be leave, so this day is not offered. Look in their calendar before you open it.", {
+    label: "Open this day",
+    opened: true,
+    outcome: "can be booked",
+  });
+
+const showOpenedDay = (day) =>
+  showDay("Day opened", day, "Staff have said that this day can be booked.", {
+    label: "Hold this day",
+    opened: false,
+    outcome: "is not offered",
+  });
+
+function showDay(title, { practitioner, day }, advice, { label, opened, outcome }) {
+  async function run(_, send) {
+    await send("open_day", { practitioner, day, opened });
+    return `${practitioner} ${outcome} on ${shortDay(day)}.`;
+  }
+  const why = `Their calendar has an all-day event that is shown as free. ${advice}`;
+  open(title, {
+    body: facts({ Who: practitioner, When: longDay(day), Why: why }),
+    actions: canAct() ? [{ label, style: "primary", run }] : [],
+  });
+}
+
+const dayRow = (show) => (held) =>
+  h(
+    "li",
+    { "data-key": `${held.practitioner} ${held.day}` },
+    button(
+      h("span", null, h("b", null, shortDay(held.day)), " ", h("small", null, held.practitioner)),
+      () => show(held),
+      "entry",
+    ),
+  );
 
 function age({ practitioner, read_at, stale, fault }) {
   return h(

@@ -2,6 +2,7 @@
 
 import { showBlock } from "./blocks.js";
 import { book, showBooking } from "./booking.js";
+import { showHeldDay } from "./calendars.js";
 import { $, button, capital, count, h, joined, paint } from "./dom.js";
 import { canAct, comparison, nameOf, now, practice, show, shownDay, shownWeek, state } from "./store.js";
 import { addDays, clock, clockOf, dayOf, minutes, monday, period, shortDay, weekday } from "./time.js";
@@ -187,6 +188,13 @@ function drawBlock(block, vars) {
 }
 
 function drawOutside(event, vars) {
+  if (event.shown_free)
+    return button(
+      [h("b", null, "Day held"), " ", h("small", null, "All-day event in own calendar")],
+      () => showHeldDay({ practitioner: event.practitioner, day: dayOf(event.start) }),
+      "item.outside.held",
+      { vars },
+    );
   const words = event.copy_of ? "Old copy" : "Busy";
   const title = `${words} in their own calendar: ${period(event)}`;
   return h("div.item.outside", { vars, title }, h("b", null, words), " ", h("small", null, "Own calendar"));
