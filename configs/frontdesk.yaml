@@ -7,6 +7,7 @@ kiosk:
 practice:
   name: Linden Street Dental
   timezone: Europe/London
+  # region: GB                  # for phone numbers; left out: the time zone's country
   language: en                  # or a list, such as [en, it], whose first is the default
   slot_minutes: 15              # appointments start this far apart
 
@@ -65,7 +66,7 @@ practice:
 #   url: postgresql://frontdesk@diary.example/frontdesk    # shared by several kiosks; default: a file on this box
 #   audit_days: 90
 
-# mqtt:                         # left out: no MQTT
+# mqtt:                         # left out: no staff page, and the desk cannot call staff
 #   url: mqtt://127.0.0.1:1883
 #   username: lobby
 #   password_file: mqtt-password

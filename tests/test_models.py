@@ -52,7 +52,7 @@ def set_up(*options):
     [
         ({"device": "cpu"}, ["en"], "base.en"),
         ({"device": "cpu"}, ["en", "it"], "small"),
-        ({"device": "cuda"}, ["en"], "large-v3-turbo"),
+        ({"device": "cuda"}, ["en"], "base.en"),
         ({"device": "cuda", "model": "medium"}, ["it"], "medium"),
     ],
 )

@@ -43,12 +43,9 @@ def load_cublas() -> bool:
 
 def whisper_names(settings: RecogniserSettings, languages: Iterable[str]) -> tuple[str, str]:
     """The model that transcribes, and the one that takes a second look."""
-    if set(languages) == {"en"}:
-        first, second, second_on_gpu = "base.en", "small.en", "small.en"
-    else:  # base is too weak in other languages to go first
-        first, second, second_on_gpu = "small", "base", "small"
-    if uses_gpu(settings):
-        first, second = "large-v3-turbo", second_on_gpu
+    # Also on a GPU: the tests for noise and for a yes hold for these pairs, and larger models make words of noise.
+    # Base is too weak to go first in any other language.
+    first, second = ("base.en", "small.en") if set(languages) == {"en"} else ("small", "base")
     return (
         first if settings.model == "auto" else settings.model,
         second if settings.second_model == "auto" else settings.second_model,

@@ -8,6 +8,7 @@ from frontdesk.core import snapshot
 from frontdesk.core.bookings import Booking, DiaryUnavailableError
 from frontdesk.core.desk import Desk
 from frontdesk.core.meaning import Detail
+from frontdesk.core.names import initials
 from frontdesk.core.phrases import Dated, Phrases, Treatment, line
 from frontdesk.core.visit import presence, touch
 from frontdesk.core.visit.state import Phase, Visit
@@ -89,7 +90,9 @@ def _details(visit: Visit, say: Phrases) -> tuple[Row, ...]:
         for detail, value in snapshot.details(visit).items()
     ]
     earlier = [booking for booking in visit.made if booking != visit.code_shown]
-    codes = [Row(say("label_code_for", name=booking.name.split()[0]), booking.code) for booking in earlier]
+    gone = visit.put_away or visit.parted  # a code with its name would open the booking
+    whose = [initials(booking.name) if gone else booking.name.split()[0] for booking in earlier]
+    codes = [Row(say("label_code_for", name=name), booking.code) for name, booking in zip(whose, earlier, strict=True)]
     return (*rows[: 6 - len(codes)], *codes)
 
 
@@ -114,7 +117,7 @@ def _notice(visit: Visit, world: World, faults: Collection[str]) -> str:
         and (visit.nudged or left <= COUNTDOWN_FROM)
         and line("notice_countdown", seconds=max(0, ceil(left))),
         *(part in faults and line(key) for part, key in FAULT_NOTICES.items()),
-        visit.calling_staff and line("notice_calling"),
+        visit.calling_staff and line("notice_calling" if world.reaches_staff else "notice_no_staff"),
         bool(delay) and line("running_late", minutes=delay),
     ]
     return next((world.phrases[visit.language].render(notice) for notice in most_pressing_first if notice), "")

@@ -13,8 +13,8 @@ import psutil
 
 from frontdesk import models
 from frontdesk.settings.file import load_settings
-from tests.bench.figures import figure
-from tests.bench.room import RATE, VISITOR_VOICE, spoken
+from tests.bench.figures import figure, share
+from tests.bench.room import AUDIO, RATE, VISITOR_VOICE, recording, spoken
 from tests.rig.daemon import SETTINGS, live_desk
 from tests.rig.pipewire import private_pipewire
 from tests.rig.process import eventually, running
@@ -28,6 +28,7 @@ VISITS = [
 ]
 INTERRUPTIONS = ["Sorry, can you say that again please?", "Could you repeat that for me?"]
 IDLE_SECONDS = 15
+TALKING_OVER = 0.4  # seconds into the visitor's sentence
 
 
 def converse(pipewire, voice, wait_for_reply):
@@ -57,6 +58,22 @@ def converse(pipewire, voice, wait_for_reply):
     return np.array(gaps) * 1000, np.array(stops) * 1000
 
 
+def talk_into_replies(pipewire):
+    """Recorded people say whole sentences, with no long pause, and the desk should stay quiet until each has ended."""
+    if not AUDIO.exists():
+        print("Talking over is skipped: FRONTDESK_DATA does not name the folder of the public data.")
+        return
+    request, last_sounds = spoken("A check-up on Friday next week at ten, for Peter Walker.", VISITOR_VOICE), []
+    for file in sorted(AUDIO.glob("sentences/*.flac")) * 2:
+        pipewire.reply_gap(pipewire.say(request, RATE))
+        time.sleep(1)
+        last_sounds.append(pipewire.time_to_last_sound(pipewire.say(recording(file.name, "sentences"), RATE)))
+        time.sleep(2)
+        pipewire.wait_for_silence(1.3)
+    share("Recorded sentences talked over", sum(at > TALKING_OVER for at in last_sounds), len(last_sounds), at_most=5)
+    figure("The desk's last sound within one, at the latest", 1000 * max(last_sounds), "ms")
+
+
 def ours(folder, voice):
     with live_desk(folder) as desk:
         figure("Ready after starting", desk.ready_after, "s", at_most=10)
@@ -69,8 +86,8 @@ def ours(folder, voice):
             process.cpu_percent()
         hiss = np.random.default_rng(0).normal(0, 0.001, IDLE_SECONDS * 16000)
         desk.pipewire.say(hiss, 16000)
-        share = sum(process.cpu_percent() for process in processes)
-        figure("Share of a core in a silent room, with a microphone's hiss", share, "%", at_most=10)
+        busy = sum(process.cpu_percent() for process in processes)
+        figure("Share of a core in a silent room, with a microphone's hiss", busy, "%", at_most=10)
         health = desk.published("health")[-1]
         figure("On health: accepted interruption to silence", health["parts"]["speaker"]["ms_to_silence"], "ms")
         figure("On health: false interruptions", 100 * health["floor"]["false_interruption_share"], "%")
@@ -78,6 +95,7 @@ def ours(folder, voice):
             "On health: chunks played after cancelling", health["parts"]["speaker"]["chunks_after_cancel"], at_most=0
         )
         figure("On health: writes reconciled", health["parts"]["diary"]["reconciled"])
+        talk_into_replies(desk.pipewire)
     return gaps_and_stops
 
 

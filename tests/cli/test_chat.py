@@ -71,3 +71,16 @@ def test_an_italian_booking_from_audio(tmp_path):
     *_, offer, done = chat_with(settings, tmp_path, *({"audio": str(tmp_path / f"{n}.wav")} for n in range(len(said))))
     assert "martedì 2 marzo alle 11:00" in offer["said"]
     assert done["said"].startswith("È prenotato")
+
+
+def test_with_no_broker_the_desk_says_so_and_a_message_can_still_be_read_and_closed(chat, tmp_path):
+    def calls(*options):
+        command = [FRONTDESK, "calls", "--config", SETTINGS, "--state-dir", tmp_path, *options]
+        return subprocess.check_output(command, text=True)
+
+    called, *_ = chat(
+        {"say": "I need a person."}, {"wait": 65}, {"say": "It's about my bill."}, {"say": "07700 900456"}
+    )
+    assert "I can't reach the staff" in called["said"]
+    assert '07700900456  "It\'s about my bill."' in calls()
+    assert calls("--acknowledge", json.loads(calls("--json"))[0]["key"]) == "No open calls.\n"

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from frontdesk.core.availability import Availability
-from frontdesk.core.bookings import Booking, Busy, Refusal, Status, Slot
+from frontdesk.core.bookings import Booking, Busy, Refusal, Slot, Status
 from frontdesk.core.wishes import ANY_DAY, ANY_TIME, Days, Times
 from tests.rig.diary import NOW, at, settings, slot
 

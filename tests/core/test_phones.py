@@ -31,6 +31,11 @@ def test_a_number_is_judged_by_its_kind(region, given, taken):
     assert whole(given, region) == taken
 
 
+@pytest.mark.parametrize(("region", "number"), [("GB", "07700900456"), ("GB", "+442079460018"), ("US", "12025550147")])
+def test_every_beginning_of_a_number_is_too_short(region, number):
+    assert {whole(number[:length], region) for length in range(2, len(number))} == {Flaw.TOO_SHORT}
+
+
 def test_the_region_follows_from_the_time_zone():
     zones = ("Europe/London", "US/Eastern", "America/Toronto", "Asia/Kolkata", "UTC")
     assert [region_of(ZoneInfo(zone)) for zone in zones] == ["GB", "US", "CA", "IN", None]

@@ -47,7 +47,8 @@ def test_a_late_wall_display_sees_the_truth_and_no_personal_details(connect, dia
 def test_staff_see_a_clash_by_name_and_a_display_by_initials(connect, diary, staff):
     book(diary, 6, "10:00")
     connect()
-    assert staff.latest("calendars") == {"calendars": [], "clashes": [], "uncopied": [], "outdated": []}
+    assert staff.latest("calendars").keys() >= {"calendars", "clashes", "uncopied", "outdated"}
+    assert not any(staff.latest("calendars").values())
     with diary.transaction() as transaction:
         events = {"reference": Outside("Dr Amin", at(6, "10:15"), at(6, "10:45"), None)}
         following.keep(transaction, "Dr Amin", events, NOW, at(5, "10:15"))

@@ -2,6 +2,7 @@
 
 import tempfile
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -41,6 +42,9 @@ class Lobby:
     @property
     def calls(self):
         return [logged.call for logged in self.diary.calls(False, 10)]
+
+    def cut_off(self, reaches_staff=False):
+        self.rehearsal.world = replace(self.rehearsal.world, reaches_staff=reaches_staff)
 
     def say(self, *sentences):
         """The reply to the last."""

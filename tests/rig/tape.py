@@ -51,6 +51,10 @@ class Tape:
         """Seconds from the end of what `say` played to the desk's next sound."""
         return self.wait_for_desk(said.end, seconds) - said.end
 
+    def time_to_last_sound(self, said):
+        """Seconds into what `say` played at which the desk was last heard, had it stopped in between or not."""
+        return max((at for at in self.audible(DESK, said.start) if at <= said.end), default=said.start) - said.start
+
     def time_to_stop(self, said, quiet=0.3):
         """Seconds for which the desk talked on into what `say` played, until its first silence of `quiet`."""
         moments = self.audible(DESK, said.start - quiet)

@@ -155,6 +155,7 @@ def test_new_settings_wait_for_the_visit_and_a_dead_database_stalls_nothing(box,
         box.shows_fault("diary")
         box.tap("person")
         box.staff.latest("state", lambda state: state["help"])
+        assert box.staff.latest("help", bool)[0]["reason"] == "person"
         box.told("WATCHDOG=1", len(box.notifications))
     box.shows_no_fault()
     with between(server.stop, server.start):

@@ -29,9 +29,9 @@ class Office:
         opened = open_diary(settings(self._practice, kiosk={"id": kiosk}), self.folder, lambda: NOW)
         return self._stack.enter_context(closing(opened))
 
-    def kiosk(self, name="lobby", **changes):
+    def kiosk(self, name="lobby", diary=None, **changes):
         section = mqtt_section(self.broker, self.folder, name) | changes
-        kiosk = Broker(settings(self._practice, kiosk={"id": name}, mqtt=section), self.diary_of(name))
+        kiosk = Broker(settings(self._practice, kiosk={"id": name}, mqtt=section), diary or self.diary_of(name))
         kiosk.publish_state(IDLE)
         kiosk.publish_health(WELL)
         kiosk.start()

@@ -3,6 +3,7 @@
 import re
 
 from playwright.sync_api import expect
+from sqlalchemy import create_engine
 
 from frontdesk.core.bookings import Call, Notices, Reason
 from tests.rig.browser import add_kiosk, fill, press, sign_in
@@ -44,6 +45,30 @@ def test_calls_ring_until_silenced_and_an_emergency_is_answered_past_a_dialog(of
     expect(page.get_by_role("dialog")).to_be_visible()
     assert [office.diary.acknowledged(key) for key in "ab"] == [False, True]
     assert office.diary.wrong_codes("Tom Shah") == 0
+
+
+def test_an_emergency_raises_the_alarm_and_is_answered_while_the_diary_is_down(office):
+    diary = office.diary_of("lobby")
+    kiosk = office.kiosk(diary=diary)
+    page = office.page()
+    expect(page.get_by_text("No open calls.")).to_be_visible()
+    diary.database.engine = create_engine("sqlite:////nowhere/diary")
+    diary.switchboard.ring(Call("a", Reason.EMERGENCY, message="He has collapsed"))
+    kiosk.flush()
+    alarm = page.get_by_role("alert", name="Urgent calls")
+    expect(alarm).to_contain_text(re.compile("Emergency.*He has collapsed"))
+    expect(page.get_by_text("The diary does not answer.")).to_be_visible()
+    press(alarm, "Acknowledge")
+    expect(alarm).to_be_empty()
+    assert diary.switchboard.find("a").acknowledged
+
+
+def test_the_page_keeps_the_screen_awake(office):
+    office.kiosk()
+    page = office.page()
+    page.add_init_script("navigator.wakeLock.request = async (kind) => (window.locked = kind)")
+    page.reload()
+    eventually(lambda: page.evaluate("window.locked") == "screen", "the lock")
 
 
 def test_on_a_phone_nothing_that_matters_lies_out_of_sight(office):

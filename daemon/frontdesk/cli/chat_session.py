@@ -1,6 +1,7 @@
 """The lines that `frontdesk chat` takes, and its answers to them."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -39,7 +40,8 @@ class Request(BaseModel):
 class Chat:
     def __init__(self, diary: Diary, stack: ExitStack) -> None:
         self._settings = diary.settings
-        world = make_world(diary.settings, diary, diary.now())
+        # Its calls go out through the diary and a running desk's broker.
+        world = replace(make_world(diary.settings, diary, diary.now()), reaches_staff=diary.settings.mqtt is not None)
         advisor = make_advisor(diary.settings, world, stack)
         self.rehearsal = Rehearsal(world, diary, advisor.propose if advisor else None)
         self.rehearsal.new_visit()

@@ -15,6 +15,7 @@ COMMANDS = (
     "understand",
     "judge",
     "bookings",
+    "calls",
     "audit",
     "forget",
     "staff",

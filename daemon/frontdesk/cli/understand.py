@@ -95,7 +95,8 @@ def _describe(meaning: Meaning, sure: bool) -> dict[str, object]:
     acts = meaning.acts if sure else meaning.acts - {Act.YES}
     day = meaning.days and meaning.days.exact
     start = meaning.times and meaning.times.exact
-    said = {field.name: getattr(meaning, field.name) for field in fields(meaning)} | {"acts": tuple(sorted(acts))}
+    said = {field.name: getattr(meaning, field.name) for field in fields(meaning) if field.compare}
+    said |= {"acts": tuple(sorted(acts))}
     return {
         "event": _event(meaning, acts),
         "date": day and day.isoformat(),

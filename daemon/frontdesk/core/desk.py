@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from frontdesk.core import floor as floors
 from frontdesk.core import joining, sorting
-from frontdesk.core.effects import Audit, Effect, Prepare, Reply, Silence, Speak, Transcribe
+from frontdesk.core.effects import Audit, Effect, Forget, Prepare, Reply, Silence, Speak, Transcribe
 from frontdesk.core.events import (
     Event,
     Played,
@@ -112,7 +112,7 @@ class _Move:
         if step.lines or (step.visit.writing and not desk.visit.writing):
             self._silence(cause)
             desk.hasty = desk.consulting = None
-        if step.visit.id != desk.visit.id:
+        if step.visit.id != desk.visit.id or Forget() in step.effects:
             desk.caption, desk.worded, desk.hasty = "", "", None
             desk.reply, desk.lines = replace(desk.reply, phrases=(), values=()), ()
         desk.visit = step.visit

@@ -1,7 +1,7 @@
 """What a visitor's sentence or tap means, and what must be known to work that out."""
 
 import datetime as dt
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum, auto
 
@@ -111,6 +111,7 @@ class Context:
     name: str | None = None
     options: tuple[Option, ...] = ()
     among: Days | None = None  # the range of days under discussion: "next week", "in April"
+    phone_start: str = ""  # of a number that was too short
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,8 @@ class Meaning:
     times: Times | None = None
     option: int | None = None  # index into Context.options, named by position, day or time
     name: str | None = None  # the patient's, whole, after any correction by spelling
-    phone: str | None = None
+    phone: str | None = None  # whole
+    phone_start: str | None = None  # the digits of one that is too short; empty for one that cannot be
     code: str | None = None  # digits; not always four
     preference: Times | None = None  # a standing one: "I prefer mornings"
     reminder: str | None = None  # "bring my insurance card"
@@ -137,3 +139,4 @@ class Meaning:
     answer: int | None = None  # index into the practice's answers
     language: str | None = None  # asked for by name: "in italiano"
     unfinished: bool = False  # ends on "um", "on the", half a code: more is likely to come
+    has_other_words: bool = field(default=False, compare=False)  # which none of the above accounts for

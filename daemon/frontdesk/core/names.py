@@ -40,10 +40,8 @@ _RESPELLINGS = [
         (r"(?<=t)[ae]rine$", "rin"),  # Katherine is Kathryn
         (r"(?<=ess)e$", "i"),  # Jesse is not Jess
         (r"^([^aeiou]*[aeiou])([^aeiou])e(s?)$", r"\1E\2\3"),  # a silent e lengthens the vowel before it
-        (
-            r"([aeiou](?:[^aeiou]+[aeiou]+|[aeiou](?=([^aeiou])\2)|[aeiou]{2}))([^aeiou])\3?e$",
-            r"\1E\3",
-        ),  # or stresses it
+        (r"([aeiou][^aeiou]+[aeiou]+|eo|i[aou]|oui)([^aeiou])\2?e$", r"\1E\2"),  # or stresses it: Simone, Leone
+        (r"([aeiou]{2})([^aeiou])\2e$", r"\1E\2"),  # Danielle, Joanne
         (r"([aeiou][^aeiou]+)e$", r"\1"),
         (r"([^aeou])\1+", r"\1"),
     )

@@ -8,7 +8,7 @@ import phonenumbers
 from phonenumbers import NumberParseException, PhoneNumber, PhoneNumberFormat
 
 LENGTHS_ANYWHERE = range(7, 16)  # all that can be asked of a number whose country is not known
-_LONGEST_NATIONAL = 14
+_USUAL_LENGTH, _LONGEST_NATIONAL = 10, 14
 
 
 class Flaw(Enum):
@@ -66,9 +66,7 @@ def _flaw(number: PhoneNumber) -> Flaw | None:
     for shared in range(min(len(digits), _LONGEST_NATIONAL), 0, -1):
         if lengths := _lengths(number.country_code or 0, digits[:shared]):
             return _length_flaw(len(digits), lengths)
-    if phonenumbers.is_possible_number_with_reason(number) == phonenumbers.ValidationResult.IS_POSSIBLE:
-        return None
-    return Flaw.TOO_SHORT if len(digits) < LENGTHS_ANYWHERE.start else Flaw.NO_NUMBER
+    return Flaw.TOO_SHORT if len(digits) <= _USUAL_LENGTH else Flaw.NO_NUMBER
 
 
 def _lengths(country: int, start: str) -> set[int]:

@@ -22,14 +22,17 @@ SPELT = re.compile(r"\b[A-Z]+\W*$")  # ends in letters, as Whisper writes them
 
 def context(visit: Visit, now: datetime) -> Context:
     ledger, question = visit.ledger, visit.question
+    if visit.put_away and visit.task_put_away and visit.nudged:  # the answer to their last question may still come
+        return replace(context(visit.put_away.visit, now), name=None)
     asking, options = (question.behind or question.asking, question.options) if question else (Asking.OPEN, ())
     name = visit.offer.name if visit.offer else ledger.name or visit.job.doubted_name
-    return Context(now, asking, *visit.slot_in_mind, name, options, among=None if visit.offer else ledger.days)
+    among = None if visit.offer else ledger.days
+    return Context(now, asking, *visit.slot_in_mind, name, options, among, ledger.phone_start or "")
 
 
 def languages(visit: Visit, world: World) -> tuple[str, ...]:
     """Only an opening sentence is long enough to tell its language by."""
-    if visit.task or visit.asking not in (None, Asking.OPEN):
+    if visit.task or visit.task_put_away or visit.asking not in (None, Asking.OPEN):
         return (visit.language,)
     return visit.language, *(code for code in world.practice.languages if code != visit.language)
 

@@ -22,6 +22,7 @@ class World:
     seconds: float = 0  # on the monotonic clock, which times everything within a visit
     has_llm: bool = False
     speaker_works: bool = True
+    reaches_staff: bool = True  # as far as the desk can tell, a call shows on somebody's screen
 
     def notices(self) -> Notices:
         """What staff have told the desk; nothing, while the diary is out of reach."""

@@ -1,31 +1,32 @@
-"""Keeps the broker up to date from a thread of its own, so that it never delays a visitor."""
+"""Keeps the broker up to date from two threads, so that it never delays a visitor, nor the diary a call for staff."""
 
-import json
 import logging
 import random
 import threading
 import time
-from collections import deque
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 
-from frontdesk.core.bookings import DiaryUnavailableError
 from frontdesk.diary import Diary
 from frontdesk.mqtt import home_assistant, retained
+from frontdesk.mqtt.feed import Feed
+from frontdesk.mqtt.inbox import Inbox
 from frontdesk.mqtt.link import Link, Message
-from frontdesk.mqtt.requests import respond, too_large_to_send
+from frontdesk.mqtt.outlet import Outlet, as_json
+from frontdesk.mqtt.requests import respond
 from frontdesk.settings.schema import Settings
 
 log = logging.getLogger(__name__)
 
 # In seconds.
 POLL = 0.025  # for events that other processes wrote
-REFRESH = 20  # of the retained topics, which change as time passes
-RETRY = 1  # after the diary failed, or the broker refused a topic
+LOOK = 0.25  # for requests that are overdue, and a lost connection
+TRY_AGAIN = 2  # a topic that was refused, or `help` while nobody is subscribed to it
 BACK_OFF = (0.25, 10.0)
 CLOSING = 1
 
-MOST_REQUESTS = 256  # waiting; any more are dropped
+SHOWING_CALLS = ("help", "summary", "event")
+INTERNAL_ERROR = "an internal error; see the log"
 
 
 class Broker:
@@ -33,40 +34,47 @@ class Broker:
 
     def __init__(self, settings: Settings, diary: Diary) -> None:
         assert settings.mqtt is not None
-        self._settings, self._mqtt, self._diary = settings, settings.mqtt, diary
-        self._root = settings.kiosk.topic
-        self._thread = threading.Thread(target=self._run, name="mqtt", daemon=True)
-        self._wake, self._closing = threading.Event(), threading.Event()
-        self._requests: deque[Message] = deque()
-        self._wanted: dict[str, str] = {}  # the payload that each retained topic should have
-        self._sent: dict[str, str] = {}  # and what it was last given on this connection
-        self._refused: set[str] = set()
+        self._mqtt, self._diary, self._root = settings.mqtt, diary, settings.kiosk.topic
+        self._connecting = threading.Thread(target=self._keep_connected, name="mqtt", daemon=True)
+        self._feeding = threading.Thread(target=self._keep_feeding, name="mqtt feed", daemon=True)
+        self._news, self._work, self._closing = threading.Event(), threading.Event(), threading.Event()
+        self._inbox, self._feed = Inbox(), Feed(diary, self._news.set)
+        self._outlet: Outlet | None = None
         self._down: str | None = "not connected yet"
-        self._published: int | None = None  # the last event that the broker took
-        self._next_refresh = self._next_try = 0.0
-        self._counts = {"connections": 0, "events": 0, "requests": 0}
+        self._connections = self._requests = 0
+        self._wanted: dict[str, str] = {}  # the payload of each retained topic that owes nothing to the diary
         self._retain("practice", retained.practice(settings))
         if self._mqtt.home_assistant:
-            self._wanted |= {topic: _json(config) for topic, config in home_assistant.discovery(settings.kiosk)}
+            self._wanted |= {topic: as_json(config) for topic, config in home_assistant.discovery(settings.kiosk)}
         self._wanted[f"{self._root}/availability"] = "online"
 
     @property
     def fault(self) -> str | None:
-        refused = ", ".join(sorted(self._refused.copy()))
+        outlet = self._outlet
+        refused = ", ".join(sorted(outlet.refused.copy())) if outlet else ""
         return self._down or (f"the broker refuses {refused}" if refused else None)
 
     @property
     def figures(self) -> Mapping[str, object]:
-        return dict(self._counts)
+        counts = {"connections": self._connections, "events": self._feed.events, "requests": self._requests}
+        return counts | {"requests_dropped": self._inbox.dropped, "reaches_staff": self.reaches_staff}
+
+    @property
+    def reaches_staff(self) -> bool:
+        """Whether anybody was subscribed to a topic that shows calls, when it was last published."""
+        outlet = self._outlet
+        topics = SHOWING_CALLS[:-1] if self._diary.fault else SHOWING_CALLS  # events come through the diary
+        return outlet is not None and any(f"{self._root}/{topic}" in outlet.link.heard for topic in topics)
 
     def start(self) -> None:
-        self._thread.start()
+        self._feeding.start()
+        self._connecting.start()
 
     def close(self) -> None:
         self._closing.set()
-        self._wake.set()
-        if self._thread.is_alive():
-            self._thread.join(CLOSING)
+        self.flush()
+        if self._connecting.is_alive():
+            self._connecting.join(CLOSING)
 
     def publish_state(self, state: Mapping[str, object]) -> None:
         self._retain("state", dict(state))
@@ -75,104 +83,85 @@ class Broker:
         self._retain("health", dict(health))
 
     def flush(self) -> None:
-        self._wake.set()
+        """There is a new call, or the diary has changed."""
+        self._news.set()
+        self._work.set()
 
     def _retain(self, name: str, payload: object) -> None:
-        self._wanted[f"{self._root}/{name}"] = _json(payload)
-        self._wake.set()
+        self._wanted[f"{self._root}/{name}"] = as_json(payload)
+        self._news.set()
 
     def _receive(self, request: Message) -> None:
-        if len(self._requests) < MOST_REQUESTS:
-            self._requests.append(request)
-            self._wake.set()
+        self._requests += 1
+        self._inbox.put(request)
+        self._work.set()
 
-    def _run(self) -> None:
+    def _keep_connected(self) -> None:
         pause, will = BACK_OFF[0], Message(f"{self._root}/availability", "offline", retained=True)
         while not self._closing.is_set():
             began = time.monotonic()
             try:
                 with closing(Link(self._mqtt, self._root.replace("/", "-"), will, self._receive)) as link:
                     link.open()
-                    self._serve(link)
+                    self._serve(Outlet(link, self._root))
             except (OSError, UnicodeError) as error:
                 self._down = f"no broker at {self._mqtt.url}: {error}"
             except Exception:
                 log.exception("MQTT failed, and starts again")
-                self._down = "an internal error; see the log"
-            worked = self._sent and time.monotonic() - began > BACK_OFF[0]
+                self._down = INTERNAL_ERROR
+            worked = self._outlet and time.monotonic() - began > BACK_OFF[0]
             pause = BACK_OFF[0] if worked else min(2 * pause, BACK_OFF[1])
-            self._sent.clear()
-            self._requests.clear()  # whoever asked has given up by the time that they could be answered
+            self._outlet = None
+            self._inbox.clear()  # whoever asked has given up by the time that they could be answered
             self._closing.wait(pause * random.uniform(0.5, 1))
 
-    def _serve(self, link: Link) -> None:
-        self._refused = set() if link.subscribe(requests := f"{self._root}/request/+") else {requests}
-        self._counts["connections"] += 1
-        self._down, self._next_refresh = None, 0.0
+    def _serve(self, outlet: Outlet) -> None:
+        self._connections += 1
+        self._outlet, self._down = outlet, None
+        try_again = time.monotonic() + TRY_AGAIN
         while True:
-            self._wake.clear()
-            last_round = self._closing.is_set()
-            if self._requests:
-                self._answer(link, self._requests.popleft())
-            if time.monotonic() >= self._next_try:
-                try:
-                    self._publish_events(link)
-                    self._refresh()
-                except DiaryUnavailableError:  # which the diary reports for itself
-                    self._next_try = time.monotonic() + RETRY
-            self._publish_retained(link)
-            if last_round:
+            self._news.clear()
+            if last_round := self._closing.is_set():
+                self._feeding.join(CLOSING / 2)
+            if time.monotonic() >= try_again:
+                outlet.send_again(*outlet.refused.copy(), *[f"{self._root}/help"] * (not self.reaches_staff))
+                try_again = time.monotonic() + TRY_AGAIN
+            self._publish_retained(outlet)
+            if overdue := self._inbox.take_overdue():
+                self._answer(outlet, overdue, overdue=True)
+            elif last_round:
                 return
-            if not self._requests:
-                self._wake.wait(POLL)
+            else:
+                self._news.wait(LOOK)
 
-    def _answer(self, link: Link, request: Message) -> None:
-        self._counts["requests"] += 1
-        operation = request.topic.rpartition("/")[2]
-        response = respond(self._diary, operation, request, self._mqtt.staff_operations)
-        message = Message(f"{self._root}/response/{operation}", _json(response))
-        if not link.fits(message):
-            message = message._replace(payload=_json(too_large_to_send(response)))
-        self._note(f"{self._root}/response/+", all(link.send([message])))
+    def _publish_retained(self, outlet: Outlet) -> None:
+        topics = retained.with_calls(self._feed.topics, self._diary.switchboard)
+        outlet.retain({f"{self._root}/{name}": as_json(payload) for name, payload in topics.items()} | self._wanted)
 
-    def _publish_events(self, link: Link) -> None:
-        """The diary learns of each batch only after the broker has it: a crash between the two repeats it."""
-        if self._published is None:
-            self._published = self._diary.published()
-        if not (events := self._diary.events(self._published)):
-            return
-        topic = f"{self._root}/event"
-        taken = all(link.send([Message(topic, _json(event)) for event in events]))
-        self._note(topic, taken)
-        self._next_refresh = 0.0
-        if not taken:
-            self._next_try = time.monotonic() + RETRY
-            return
-        self._counts["events"] += len(events)
-        self._published = last = events[-1]["id"]
-        self._wake.set()
-        with self._diary.transaction() as transaction:
-            transaction.mark_published(last)
+    def _keep_feeding(self) -> None:
+        last_round = False
+        while not last_round:
+            self._work.clear()
+            last_round, outlet, more = self._closing.is_set(), self._outlet, False
+            if outlet:
+                try:
+                    with suppress(OSError):  # the other thread meets it too, and connects again
+                        more = self._feed_once(outlet)
+                except Exception:
+                    log.exception("MQTT failed, and starts again")
+                    outlet.link.give_up(INTERNAL_ERROR)
+                    self._closing.wait(BACK_OFF[0])
+            if not (more or last_round):
+                self._work.wait(POLL)
 
-    def _refresh(self) -> None:
-        if time.monotonic() >= self._next_refresh:
-            for name, payload in retained.from_diary(self._diary).items():
-                self._retain(name, payload)
-            for topic in self._refused:
-                self._sent.pop(topic, None)
-            self._next_refresh = time.monotonic() + REFRESH
+    def _feed_once(self, outlet: Outlet) -> bool:
+        """Whether more may be waiting."""
+        if request := self._inbox.take():
+            self._answer(outlet, [request])
+        return self._feed.catch_up(outlet) or request is not None
 
-    def _publish_retained(self, link: Link) -> None:
-        stale = [
-            Message(t, payload, True) for t, payload in self._wanted.copy().items() if self._sent.get(t) != payload
-        ]
-        for message, taken in zip(stale, link.send(stale), strict=True):
-            self._sent[message.topic] = str(message.payload)
-            self._note(message.topic, taken)
-
-    def _note(self, topic: str, taken: bool) -> None:
-        (self._refused.discard if taken else self._refused.add)(topic)
-
-
-def _json(payload: object) -> str:
-    return json.dumps(payload, default=str, skipkeys=True)
+    def _answer(self, outlet: Outlet, requests: list[Message], overdue: bool = False) -> None:
+        named = [(request.topic.rpartition("/")[2], request) for request in requests]
+        enabled = self._mqtt.staff_operations
+        outlet.answer([(name, respond(self._diary, name, request, enabled, overdue)) for name, request in named])
+        self._news.set()  # it may have answered a call

@@ -8,10 +8,10 @@ from frontdesk.core.practice import Hours
 from frontdesk.diary.comparison import comparison
 from frontdesk.diary.reader import Reader
 from frontdesk.diary.records import Json, public_booking, public_call
+from frontdesk.diary.switchboard import Switchboard
 from frontdesk.settings.schema import Settings
 
 LONGEST_AGENDA = 200
-MOST_CALLS = 50
 
 
 def practice(settings: Settings) -> Json:
@@ -37,22 +37,28 @@ def practice(settings: Settings) -> Json:
     }
 
 
-def from_diary(diary: Reader) -> dict[str, object]:
+def from_diary(diary: Reader) -> Json:
     now, notices = diary.now(), diary.notices()
     coming = diary.coming(now - timedelta(minutes=notices.delay_minutes), LONGEST_AGENDA)
-    calls = diary.calls(acknowledged=False, limit=MOST_CALLS)
     return {
-        "help": [public_call(call) for call in calls],  # first, so that it never queues behind a long agenda
         "agenda": [public_booking(booking) for booking in coming],
         "calendars": comparison(diary, public_booking),
         "summary": {
             "next": next((public_booking(booking) for booking in coming if booking.slot.start >= now), None),
             "waiting": [public_booking(booking) for booking in coming if booking.status == Status.ARRIVED],
-            "calls": len(calls),
             "paused": notices.paused,
             "delay_minutes": notices.delay_minutes,
         },
     }
+
+
+def with_calls(topics: Json, switchboard: Switchboard) -> Json:
+    """Adds the open calls, which need no diary. They come first, so as never to queue behind a long agenda."""
+    if not switchboard.knows_calls:
+        return topics
+    calls = [public_call(call) for call in switchboard.calls(acknowledged=False)]
+    summary = {"summary": topics["summary"] | {"calls": len(calls)}} if topics else {}
+    return {"help": calls} | topics | summary
 
 
 def _hours(hours: Hours) -> dict[str, list[list[str]]]:

@@ -48,7 +48,7 @@ class Loop:
         self._world = make_world(diary.settings, view, diary.now())
         self._desk = core.Desk(Visit(diary.practice.languages[0]))
         threading.excepthook = lambda died: self._crash(died.exc_value)
-        self._parts = Parts(diary, self._world, self._events.put, stack)
+        self._parts = Parts(diary, folder, self._world, self._events.put, stack)
         own: dict[str, Part] = {"diary": view, "disk": Disk(folder), "clock": self._clock, "settings": file}
         self._status = Status(self._parts.watched | own, self._parts.broker)
         self._heard_at = time.monotonic()
@@ -119,7 +119,11 @@ class Loop:
     def _handle(self, event: Event) -> None:
         faults = self._status.faults
         now, seconds = self._clock.read(), time.monotonic()
-        self._world = world = replace(self._world, now=now, seconds=seconds, speaker_works="speaker" not in faults)
+        broker, speaker_works = self._parts.broker, "speaker" not in faults
+        reaches_staff = broker is not None and broker.reaches_staff
+        self._world = world = replace(
+            self._world, now=now, seconds=seconds, speaker_works=speaker_works, reaches_staff=reaches_staff
+        )
         if isinstance(event, Captured):
             self._heard_at = world.seconds
         self._desk, effects = core.advance(self._desk, event, world)

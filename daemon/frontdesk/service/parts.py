@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
+from pathlib import Path
 from typing import assert_never
 
 from frontdesk.assembly import make_advisor
@@ -16,6 +17,7 @@ from frontdesk.health import Part
 from frontdesk.hearing.ear import Ear
 from frontdesk.hearing.recogniser import Recogniser
 from frontdesk.mqtt import Broker
+from frontdesk.service.backlog import Backlog
 from frontdesk.service.listener import Listener
 from frontdesk.service.newest import Newest
 from frontdesk.service.writer import Writer
@@ -28,7 +30,9 @@ from frontdesk_hw.sound import Samples
 
 
 class Parts:
-    def __init__(self, diary: Diary, world: World, post: Callable[[Event], None], stack: ExitStack) -> None:
+    def __init__(
+        self, diary: Diary, folder: Path, world: World, post: Callable[[Event], None], stack: ExitStack
+    ) -> None:
         """`stack` closes them, last started first."""
         settings, audio = diary.settings, diary.settings.audio
         self._world = world
@@ -37,9 +41,8 @@ class Parts:
         self.window = Window(settings.display.size, settings.display.fullscreen, lambda *tap: post(Tapped(*tap)))
         stack.enter_context(closing(self.window)).start()
         self.broker = stack.enter_context(closing(Broker(settings, diary))) if settings.mqtt else None
-        self.writer = stack.enter_context(
-            closing(Writer(diary, post, self.broker.flush if self.broker else lambda: None))
-        )
+        backlog, written = Backlog(folder, diary.kiosk), self.broker.flush if self.broker else lambda: None
+        self.writer = stack.enter_context(closing(Writer(diary, backlog, post, written)))
         follower = stack.enter_context(closing(Follower(settings, diary))) if settings.calendars else None
         advisor = make_advisor(settings, world, stack)
         self._consulting = advisor and Newest[effects.Consult](

@@ -139,7 +139,11 @@ def test_a_code_is_told_from_other_numbers():
 def test_phone_numbers():
     assert hear("oh seven seven double oh, nine hundred, one two three", "phone").phone == "07700900123"
     assert hear("My number is +44 7700 900123.").phone == "+447700900123"
-    assert hear("0770", "phone") == Meaning(unfinished=True)
+    assert hear("0770", "phone") == Meaning(phone_start="0770", unfinished=True)
+    assert hear("0 2 0 7 9 4 6 double 0 1 8", "phone").phone == "02079460018"
+    assert hear("zero double 700 900 456", "phone").phone == "07700900456"
+    for abroad in ("Plus 44, 20 7946 0018", "plus, four four two zero 7946 0018", "+44 (0)20 7946 0018"):
+        assert hear(abroad, "phone").phone == "+442079460018"
 
 
 def test_a_reminder_is_kept_as_said_and_not_read_as_a_wish():

@@ -74,13 +74,6 @@ def test_what_may_be_illness_is_offered_a_person_at_once(lobby):
     assert "emergency" in lobby.wait(65)
 
 
-@pytest.mark.parametrize(("time", "arrives"), [("Half past ten.", True), ("Eleven.", False)])
-def test_a_misheard_name_checks_in_only_with_its_time(lobby, time, arrives):
-    lobby.staff_book("2027-03-01T10:30", "Zoë Meyer")
-    assert lobby.say("Check in.", "So we Meyer.") == "What time is your appointment?"
-    assert ("Zoë" in lobby.say(time)) == arrives
-
-
 def test_a_stray_day_after_a_booking_starts_no_move(lobby):
     lobby.say(REQUEST, "Yes.", "Today.", "Great, thanks.")
     assert lobby.booked == ["05 Mar 11:00 Amy Cole"]
@@ -108,3 +101,24 @@ def test_an_objection_during_a_slow_write_outlasts_what_is_said_after_it():
         stage.run(2.5)
     stage.run(5)
     assert "undo" in stage.last_reply
+
+
+@pytest.mark.parametrize(
+    ("words", "cancels"),
+    [
+        ("Okay, goodbye.", False),
+        ("Fine, see you later.", False),
+        ("Great, thanks, take care.", False),
+        ("Okay, I have to go.", False),
+        ("Sure, that's all.", False),
+        ("Yes please, goodbye.", True),
+        ("Go ahead, thanks, bye.", True),
+    ],
+)
+def test_leaving_is_no_yes_and_the_desk_says_what_it_has_not_done(lobby, words, cancels):
+    code = lobby.staff_book("2027-03-04T11:00", "Omar Haddad").code
+    said = lobby.say("Cancel my appointment.", "Omar Haddad.", code, words)
+    assert (lobby.booked == []) == cancels
+    assert ("has not been cancelled" in said) != cancels
+    lobby.say("Yes.")
+    assert (lobby.booked == []) == cancels

@@ -12,10 +12,11 @@ def test_somebody_who_walks_away_is_asked_once_and_then_everything_is_cleared(lo
     assert "Nora" not in repr(lobby.rehearsal.desk)
 
 
-def test_after_are_you_still_there_the_offer_is_read_again(lobby):
+def test_after_are_you_still_there_the_offer_is_read_again_to_whoever_gives_its_name(lobby):
     lobby.say(WHOLE_REQUEST)
     lobby.wait(35)
-    assert "Nora Keane" in lobby.say("Yes.")
+    assert "Nora" not in lobby.say("Yes.")
+    assert "Thursday the 4th of March at 11 am. The name is Nora Keane." in lobby.say("Norah Keen.")
     assert lobby.booked == []
 
 

@@ -244,15 +244,6 @@ def test_a_paused_desk_still_calls_a_person_and_books_nothing(lobby):
     assert [call.reason for call in lobby.calls] == [Reason.PERSON]
 
 
-def test_pain_a_plea_to_wait_and_the_finished_button_are_not_taken_for_a_message(lobby):
-    lobby.say("Can I talk to a person?")
-    lobby.wait(65)
-    lobby.say("Wait a moment.", "I'm back.", "I am in terrible pain.")
-    assert {(call.reason, call.message) for call in lobby.calls} == {(Reason.PERSON, None), (Reason.PAIN, None)}
-    lobby.wait(65)
-    assert lobby.tap("Finished") == "Goodbye."
-
-
 def test_the_answer_may_still_come_after_a_plea_to_wait(lobby):
     code = lobby.staff_book("2027-03-04T11:00", "Omar Haddad").code
     assert "Thursday" in lobby.say("When is my appointment?", "Omar Haddad.", "Hang on, let me find it.", code)

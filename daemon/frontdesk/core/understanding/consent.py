@@ -32,8 +32,10 @@ _IN_A_QUESTION = frozenset(
 )
 
 
-def consents(phrases: Sequence[Phrase], meaning: Meaning, context: Context) -> bool:
+def consents(phrases: Sequence[Phrase], meaning: Meaning, context: Context, firm: bool) -> bool:
+    """`firm`: it agrees in so many words. People say "okay" or "great" as they leave, whatever they mean."""
     said = any(phrase.has("yes") and not (phrase.asked or phrase.negated) for phrase in phrases)
+    said &= firm or not any(phrase.has("goodbye") for phrase in phrases)
     if meaning.acts & TOPICAL:
         # The meaning's values are then those of the question, so the yes itself may name none.
         phrases, meaning = _without_topic(phrases), replace(meaning, days=None, times=None)

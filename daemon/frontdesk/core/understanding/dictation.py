@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
+from frontdesk.core import phones
 from frontdesk.core.meaning import CODE_DIGITS, Asking, Context
+from frontdesk.core.practice import Practice
 from frontdesk.core.understanding.digits import Digits
 from frontdesk.core.understanding.names import Names, is_name, likeness
 from frontdesk.core.understanding.scanner import Phrase
 from frontdesk.core.understanding.spelling import SAME_AGAIN, Run, Spelling, amended, respelt
 from frontdesk.core.understanding.words import PAUSES, Word
 
-_PHONE_DIGITS = range(7, 16)
-_USUAL_PHONE_DIGITS = 10
 _LONGEST_REMINDER = 200
 _IN_A_LIST = frozenset({"filler", "unknown", "and", "pause"})  # "my card, my letter and my X-rays"
 _CUE_REACH = 3  # words between "my surname is" and its letters
@@ -25,13 +25,17 @@ class Dictated:
     name: str | None = None
     code: str | None = None
     phone: str | None = None
+    phone_start: str | None = None
     reminder: str | None = None
     unfinished: bool = False
     places: set[int] = field(default_factory=set)  # the words that all this took up
 
 
 class Dictation:
-    def __init__(self, words: Mapping[str, Any], numbers: Mapping[str, int], is_known: Callable[[str], bool]) -> None:
+    def __init__(
+        self, words: Mapping[str, Any], numbers: Mapping[str, int], is_known: Callable[[str], bool], practice: Practice
+    ) -> None:
+        self._practice, self._plus = practice, ("+", words["plus"])
         self._names = Names(words, is_known)
         self._spelling = Spelling(words)
         self._digits = Digits(words, numbers)
@@ -56,7 +60,12 @@ class Dictation:
                 digits, end = self._digits.read(words, phrase.start)
                 # "One moment" and "at ten" have a number in them, but are no part of a code.
                 if digits and end >= phrase.end and (len(digits) > 2 or _is_all_said(phrases, phrase.start, end)):
-                    _keep_digits(dictated, kind, digits, words[phrase.start - 1].text == "+")
+                    if kind == "code":
+                        dictated.code, dictated.unfinished = digits, len(digits) < CODE_DIGITS
+                    else:
+                        before = [word.text for word in words[: phrase.start][-2:] if word.text not in PAUSES]
+                        plus = "+" if before and before[-1] in self._plus else ""
+                        _keep_phone(dictated, plus + digits, context.phone_start, self._practice.phone_region)
                     dictated.places.update(range(phrase.start, end))
                 if not phrase.has("pause", "filler", "no", "correction") and not digits:
                     kind = asked
@@ -123,12 +132,13 @@ def _is_all_said(phrases: Sequence[Phrase], start: int, end: int) -> bool:
     return end >= last.end and not any(p.has("at", "day", "bound", "unknown") for p in phrases if p.end == start)
 
 
-def _keep_digits(dictated: Dictated, kind: str, digits: str, international: bool) -> None:
-    if kind == "code":
-        dictated.code, dictated.unfinished = digits, len(digits) < CODE_DIGITS
-    else:
-        dictated.phone = "+" * international + digits if len(digits) in _PHONE_DIGITS else None
-        dictated.unfinished = len(digits) < _USUAL_PHONE_DIGITS
+def _keep_phone(dictated: Dictated, digits: str, start: str, region: str | None) -> None:
+    digits = phones.continued(start, digits, region)
+    number = phones.whole(digits, region)
+    dictated.unfinished = number is phones.Flaw.TOO_SHORT
+    dictated.phone, dictated.phone_start = (
+        (number, None) if isinstance(number, str) else (None, digits * dictated.unfinished)
+    )
 
 
 def _take_reminder(dictated: Dictated, text: str, words: Sequence[Word], phrases: Sequence[Phrase]) -> None:

@@ -29,7 +29,9 @@ class Digits:
             elif figures := self._figures(word):
                 if room == 2 and len(figures) == 1 and words[place - 1].text in self._scales:
                     room = 0  # "nine hundred one two three", but "nine hundred and one"
-                room = _append(groups, figures * repeat, room, spoken=word in self._numbers and repeat == 1)
+                room = _append(
+                    groups, figures[0] * (repeat - 1) + figures, room, spoken=word in self._numbers and repeat == 1
+                )
                 repeat, sure = 1, sure or word not in self._sounds
             elif word in self._between and place > start:
                 room *= word not in PAUSES or room > 2

@@ -14,9 +14,10 @@ from frontdesk.core.understanding.consent import consents
 from frontdesk.core.understanding.days import NoSuchDay, only
 from frontdesk.core.understanding.dictation import Dictation
 from frontdesk.core.understanding.ending import Ending
+from frontdesk.core.understanding.health import SIGNS
 from frontdesk.core.understanding.scanner import Phrase, Scan, Scanner
 from frontdesk.core.understanding.terms import Terms
-from frontdesk.core.understanding.words import Tokenizer, Word
+from frontdesk.core.understanding.words import Tokenizer, Word, fold
 from frontdesk.core.wishes import Days, Times
 
 LONGEST_SENTENCE = 2000  # characters
@@ -32,7 +33,10 @@ class Grammar:
         catalogue = Catalogue(words, practice, self._tokenize)
         self._scan = Scanner(words, terms, catalogue)
         self._ending = Ending(words)
-        self._dictation = Dictation(words, terms.numbers, lambda w: w in self._scan.vocabulary or catalogue.has(w))
+        self._dictation = Dictation(
+            words, terms.numbers, lambda w: w in self._scan.vocabulary or catalogue.has(w), practice
+        )
+        self._firm = frozenset(fold(words["firm_yes"]).split())
 
     def understand(self, text: str, context: Context) -> Meaning:
         if len(text) > LONGEST_SENTENCE:
@@ -54,13 +58,16 @@ class Grammar:
             task=intent.task(phrases),
             name=dictated.name,
             phone=dictated.phone,
+            phone_start=dictated.phone_start,
             code=dictated.code,
             reminder=dictated.reminder,
             unfinished=hesitating or dictated.unfinished or self._ending.is_open(*scan),
+            has_other_words=any(phrase.has("unknown", *SIGNS) for phrase in phrases),
         )
         meaning = _with_schedule(self._with_choices(meaning, phrases), phrases, context)
         meaning = intent.settled(_with_topics(_with_option(meaning, phrases, context), phrases), phrases)
-        return _agreed(meaning, context) if consents(phrases, meaning, context) else meaning
+        firm = any(word.text in self._firm for p in phrases if p.has("yes") for word in words[p.start : p.end])
+        return _agreed(meaning, context) if consents(phrases, meaning, context, firm) else meaning
 
     def familiarity(self, text: str) -> float:
         """The share of the sentence's words that this language knows. Figures belong to none."""
@@ -153,7 +160,7 @@ def _with_topics(meaning: Meaning, phrases: Sequence[Phrase]) -> Meaning:
         Detail.DATE: meaning.days or meaning.day_readings,
         Detail.TIME: meaning.times,
         Detail.NAME: meaning.name,
-        Detail.PHONE: meaning.phone,
+        Detail.PHONE: meaning.phone or meaning.phone_start,
         Detail.CODE: meaning.code,
     }
     denied = (detail for p in phrases if p.negated for label, detail in _DETAILS.items() if label in p.labels)

@@ -6,6 +6,7 @@ from frontdesk.core.meaning import Act
 from frontdesk.core.understanding.scanner import Phrase
 
 _BODY = ("body", "vital")
+SIGNS = (*_BODY, "harm", "illness", "bystander")
 
 
 def distress(phrases: Sequence[Phrase], wants: bool, placed: bool) -> Act | None:

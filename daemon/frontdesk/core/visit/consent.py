@@ -41,6 +41,7 @@ def unqualified(offer: Offer, question: Question | None, yes: Turn) -> bool:
     return (
         meaning.acts <= HARMLESS
         and not (meaning.wrong or meaning.day_readings or meaning.unfinished)
+        and meaning.phone_start is None
         and all(given in (None, offered) for given, offered in restated)
         and (meaning.days is None or slot.start.date() in meaning.days)
         and (meaning.times is None or slot.start.time() in meaning.times)

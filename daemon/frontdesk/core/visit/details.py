@@ -21,7 +21,7 @@ FACT_OF = {
     Detail.PREFERENCE: "preference",
     Detail.REMINDER: "reminders",
 }
-GIVEN = (*SLOT_FACTS, "name", "phone", "code", "preference")
+GIVEN = (*SLOT_FACTS, "name", "phone", "phone_start", "code", "preference")
 PARTY = frozenset({Act.ANOTHER, Act.IN_A_ROW, Act.FOR_SOMEONE_ELSE})
 STEERING = {Act.PICK, Act.LATER, Act.EARLIER, *PARTY}
 NOTICEABLY = timedelta(minutes=30)
@@ -76,11 +76,19 @@ def take(step: Step, meaning: Meaning) -> None:
         visit.job = replace(visit.job, doubted_name=visit.ledger.name)
     if meaning.wrong:
         step.forget(FACT_OF[meaning.wrong])
+    take_phone(step, meaning)
     step.note(**{kind: getattr(meaning, kind) for kind in GIVEN})
     visit.ledger = visit.ledger.reminded(visit.turns, meaning.reminder)
     if visit.opened and not same_person(visit.ledger.name or "", visit.opened.name):
         visit.opened = None
     visit.offer, visit.entry, visit.page = None, "", 0
+
+
+def take_phone(step: Step, meaning: Meaning) -> None:
+    """A number, whole or not, takes the place of the one before."""
+    if meaning.phone is not None or meaning.phone_start is not None:
+        step.forget("phone", "phone_start")
+        step.note(phone=meaning.phone, phone_start=meaning.phone_start)
 
 
 def _queue(step: Step, request: Meaning, times: int = 1) -> None:
@@ -119,8 +127,8 @@ def _begin(step: Step, task: Task, meaning: Meaning) -> None:
     amends = task is Task.MOVE and visit.done and (meaning.days or meaning.times or meaning.wrong or _shifts(meaning))
     if (visit.task or visit.done) and not amends:
         step.forget(*SLOT_FACTS)
-    if visit.done and visit.ledger.name is None:  # it may be somebody else by now, who must not see those codes
-        visit.made = ()
+    if visit.put_away or (visit.done and visit.ledger.name is None):  # it may be somebody else by now
+        visit.made, visit.put_away = (), None
     if visit.done and (
         task is Task.CHECK_IN or (task is Task.BOOK and visit.job.for_other and not _same_patient(meaning))
     ):

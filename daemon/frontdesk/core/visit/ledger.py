@@ -19,10 +19,10 @@ class Ledger:
     times: Times | None = None
     name: str | None = None
     phone: str | None = None
+    phone_start: str | None = None  # until the number is whole
     code: str | None = None
     preference: Times | None = None
     reminders: tuple[str, ...] = ()
-    message: str | None = None
     turns: Mapping[str, int] = field(default_factory=dict)
 
     def noting(self, turn: int, **facts: Any) -> Self:

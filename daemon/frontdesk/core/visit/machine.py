@@ -6,7 +6,18 @@ from frontdesk.core.bookings import DiaryUnavailableError, Reason
 from frontdesk.core.events import Settled, Tapped, Tick
 from frontdesk.core.meaning import Act, Asking
 from frontdesk.core.phrases import line
-from frontdesk.core.visit import consent, details, offers, presence, prompts, regrets, responses, staff, touch
+from frontdesk.core.visit import (
+    consent,
+    details,
+    offers,
+    presence,
+    prompts,
+    regrets,
+    responses,
+    returning,
+    staff,
+    touch,
+)
 from frontdesk.core.visit.state import Heard, Turn, Visit
 from frontdesk.core.visit.step import Step
 from frontdesk.core.world import World
@@ -72,6 +83,10 @@ def _take_turn(step: Step, turn: Turn) -> None:
     gave = " ".join(kind for kind in (*details.GIVEN, "reminder") if getattr(meaning, kind) is not None)
     acts = " ".join(sorted(meaning.acts))
     step.audit("turn", asking=visit.asking, by=turn.by, task=meaning.task, acts=acts, gave=gave)
+    if visit.put_away:
+        if owed := returning.turn_to_answer(step, visit.put_away, turn):
+            responses.respond(step, owed)
+        return
     if Act.YES in meaning.acts and _weigh_yes(step, turn):
         return
     if visit.untold:

@@ -1,10 +1,12 @@
 """How a visit begins and ends."""
 
+from dataclasses import replace
+
 from frontdesk.core.effects import Forget
 from frontdesk.core.meaning import Act, Asking, Meaning
 from frontdesk.core.phrases import line
 from frontdesk.core.practice import Patience
-from frontdesk.core.visit import staff
+from frontdesk.core.visit import messages, privacy, staff
 from frontdesk.core.visit.ledger import Ledger
 from frontdesk.core.visit.state import Phase, Staff, Touch, Turn, Visit, just
 from frontdesk.core.visit.step import Step
@@ -27,13 +29,9 @@ def admit(step: Step, turn: Turn) -> bool:
     addressed = addresses_desk(meaning) or isinstance(turn.source, Touch)
     if step.visit.parted and not addressed:
         return False
-    if _is_somebody_new(step.visit, meaning):  # who must not inherit a name or an open booking
-        if step.visit.calling_staff:
-            step.drop_task()
-            step.forget_person()
-            step.visit.made = ()
-        else:
-            end(step, "next visitor")
+    if _is_somebody_new(step.visit, meaning):
+        _start_afresh(step, turn)
+    step.visit.unattended = False
     if step.visit.id is None:
         wary, barred = world.seconds < step.visit.wary_until, world.notices().paused
         heeded = staff.reason_in(meaning) if barred else addressed or not (wary or meaning.acts & IDLE_REMARKS)
@@ -48,8 +46,26 @@ def admit(step: Step, turn: Turn) -> bool:
 
 def _is_somebody_new(visit: Visit, meaning: Meaning) -> bool:
     greets = Act.GREETING in meaning.acts
-    has_own_errand = meaning.task is not None and (greets or meaning.task is not visit.task)
-    return visit.parted or (visit.phase is Phase.DONE and greets) or (visit.nudged and has_own_errand)
+    has_own_errand = meaning.task is not None and (greets or meaning.task is not (visit.task or visit.task_put_away))
+    after_silence = visit.unattended or visit.put_away is not None
+    is_new = (visit.phase is Phase.DONE and greets) or (after_silence and has_own_errand)
+    is_message = messages.is_being_left(visit) and not visit.nudged
+    return visit.parted or (is_new and not is_message and not privacy.is_back(visit, meaning))
+
+
+def _start_afresh(step: Step, turn: Turn) -> None:
+    """They inherit no name or open booking. Staff who have been called are still awaited."""
+    visit = step.visit
+    if not (visit.help and visit.calling_staff):
+        end(step, "next visitor")
+        step.visit.language = visit.language if turn.text else step.visit.language
+        return
+    step.drop_task()
+    step.forget_person()
+    visit.made = ()
+    # After a nudge, a request may be the message or the next visitor's errand, so it is taken for both.
+    if turn.meaning.task and messages.take(step, turn):
+        visit.help = replace(visit.help, staff=Staff.NOTIFIED)
 
 
 def begin(step: Step, engaged: bool = True) -> None:
@@ -67,7 +83,9 @@ def end(step: Step, reason: str) -> None:
 
 def say_goodbye(step: Step, turn: Turn) -> None:
     visit = step.visit
-    step.tell(*([line("nothing_changed")] if visit.task else []), line("goodbye"))
+    if task := visit.task or visit.task_put_away:  # "okay, bye" may have been meant as a yes
+        step.tell(line(f"not_done_{task}" if visit.offer else "nothing_changed"))
+    step.tell(line("goodbye"))
     if isinstance(turn.source, Touch) or not visit.made:
         end(step, "goodbye")
         return
@@ -81,7 +99,8 @@ def stay(step: Step, engaged: bool = True) -> None:
     """The visitor is there, and the visit is getting somewhere."""
     visit = step.visit
     if visit.id:
-        visit.misses, visit.nudged, visit.engaged = 0, False, visit.engaged or engaged
+        visit.misses, visit.engaged = 0, visit.engaged or engaged
+        visit.nudged = visit.unattended = False
         visit.active_at = max(visit.active_at, step.world.seconds)
 
 
@@ -104,14 +123,15 @@ def seconds_left(visit: Visit, patience: Patience, seconds: float) -> float | No
 
 def watch(step: Step) -> None:
     visit, world = step.visit, step.world
-    left = seconds_left(visit, world.patience, world.seconds)
-    if left is None:
+    if visit.id is None:
         return
-    quiet = world.seconds - visit.active_at
-    if visit.phase is Phase.DONE and visit.question and visit.question.asking is Asking.OPEN and quiet >= TRUST_SECONDS:
-        step.forget_person()
-    if left <= 0:
+    left, quiet = seconds_left(visit, world.patience, world.seconds), world.seconds - visit.active_at
+    if left is not None and left <= 0:
         end(step, "silence")
-    elif not visit.nudged and quiet >= world.patience.nudge_seconds:
-        visit.nudged, visit.opened = True, None  # whoever answers may be somebody else
+        return
+    if nudges := left is not None and not visit.nudged and quiet >= world.patience.nudge_seconds:
+        visit.nudged = True
         step.interject("still_there", on_yes=just(Act.PRESENT))
+    finished = visit.phase is Phase.DONE and visit.asking is Asking.OPEN
+    if nudges or (not visit.unattended and quiet >= (TRUST_SECONDS if finished else world.patience.nudge_seconds)):
+        privacy.hide(step)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from frontdesk.core.bookings import Reason
-from frontdesk.core.meaning import Act, Asking
+from frontdesk.core.meaning import Act, Asking, Meaning
 from frontdesk.core.phrases import line
 from frontdesk.core.visit import details, offers, staff, tasks
 from frontdesk.core.visit.state import Phase, just
@@ -17,7 +17,13 @@ def carry_on(step: Step) -> None:
     """Ask for the next thing that the task needs, or read it back."""
     visit = step.visit
     visit.question = visit.offer = None
+    if (start := visit.ledger.phone_start) is not None:
+        step.ask(Asking.PHONE, line("ask_phone_rest" if start else "ask_phone_again"), on_no=Meaning(phone=""))
+        return
     if staff.follow_up(step):
+        return
+    if visit.task_put_away and not visit.ledger.name:
+        step.ask(Asking.NAME, line("ask_name_back"), on_no=just(Act.GIVE_UP))
         return
     if visit.task is None and visit.queue:
         request, visit.queue = visit.queue[0], visit.queue[1:]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from frontdesk.core.bookings import Reason
 from frontdesk.core.meaning import Act, Asking, Meaning, Task
 from frontdesk.core.phrases import One, line
-from frontdesk.core.visit import asides, details, presence, prompts, regrets, staff, tasks
+from frontdesk.core.visit import asides, details, messages, presence, prompts, regrets, staff, tasks
 from frontdesk.core.visit.state import Question, Turn, Visit, just
 from frontdesk.core.visit.step import Step
 
@@ -25,6 +25,11 @@ class Said:
 
 def respond(step: Step, turn: Turn) -> None:
     visit = step.visit
+    if messages.take(step, turn):
+        presence.stay(step)
+        details.take_phone(step, turn.meaning)
+        prompts.carry_on(step)
+        return
     if regrets.offer_undo(step, turn):
         return
     meaning = _as_answer(step, visit.question, turn) if visit.question else turn.meaning
@@ -41,8 +46,6 @@ def respond(step: Step, turn: Turn) -> None:
 
 def _as_answer(step: Step, question: Question, turn: Turn) -> Meaning:
     meaning, acts = turn.meaning, turn.meaning.acts
-    if question.asking is Asking.MESSAGE and staff.note_message(step, turn):
-        return CARRY_ON
     if (
         question.offer
         and step.visit.task in (Task.BOOK, Task.MOVE)
@@ -158,7 +161,7 @@ def _asks(step: Step, said: Said) -> bool:
     elif not _humours(visit):
         return False
     if unknown and visit.help and visit.task is None:  # most likely "is anybody coming?"
-        step.tell(line("staff_awaited" if visit.calling_staff else "staff_coming"))
+        step.tell(staff.progress(visit.help))
         step.interject()
     elif asides.answer(step, said.meaning):
         (prompts.carry_on if said.informed else prompts.ask_again)(step)

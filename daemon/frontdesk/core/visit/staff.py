@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from frontdesk.core.bookings import Call, DiaryUnavailableError, DiaryView, Reason
+from frontdesk.core.bookings import URGENT, Call, DiaryUnavailableError, DiaryView, Reason
 from frontdesk.core.effects import CallStaff
 from frontdesk.core.meaning import Act, Asking, Meaning
 from frontdesk.core.phrases import Digits, Line, line
-from frontdesk.core.visit.state import Help, Staff, Turn
+from frontdesk.core.visit.state import Help, Staff, Visit, just
 from frontdesk.core.visit.step import Step
 from frontdesk.core.wording import spoken
 
@@ -19,10 +19,6 @@ REASONS = {
     Act.PAYMENT: Reason.PAYMENT,
     Act.PERSON: Reason.PERSON,
 }
-URGENT = (Reason.PAIN, Reason.EMERGENCY)
-LONGEST_MESSAGE = 500
-BRIEF_WORDS = 4
-ABOUT_THE_DESK = {Act.REPEAT, Act.SLOWER, Act.LOUDER, Act.WAIT, Act.GOODBYE, Act.PERSON, Act.BACKCHANNEL}
 
 
 def reason_in(meaning: Meaning) -> Reason | None:
@@ -41,9 +37,31 @@ def call(step: Step, reason: Reason) -> None:
         step.effects.append(CallStaff(record))
     if waiting and _urgency(waiting.reason) > _urgency(reason):
         record = waiting  # the answer to that is the one to wait for
-    visit.help, visit.offer = Help(record, step.world.seconds), None
-    step.tell(_explanation(step, reason), line("calling_staff"))
+    visit.help, visit.offer = Help(record, step.world.seconds, step.world.reaches_staff), None
+    announce(step, reason)
     step.interject()
+
+
+def announce(step: Step, reason: Reason) -> None:
+    step.tell(_explanation(step, reason), _calling(step, reason))
+
+
+def amend(step: Step, record: Call) -> None:
+    """The open call goes out again at each change, in case the visitor walks away."""
+    visit = step.visit
+    if visit.help and record != visit.help.call:
+        visit.help = replace(visit.help, call=record)
+        step.effects.append(CallStaff(record))
+
+
+def progress(waiting: Help) -> Line:
+    if waiting.staff is Staff.COMING:
+        return line("staff_coming")
+    return line("staff_awaited") if waiting.reached else _out_of_reach(waiting.call.reason)
+
+
+def more_urgent(new: Reason | None, old: Reason) -> Reason:
+    return new if new and _urgency(new) > _urgency(old) else old
 
 
 def hand_over(step: Step, reason: Reason) -> None:
@@ -61,14 +79,19 @@ def watch(step: Step) -> None:
         visit.help = replace(visit.help, staff=Staff.COMING)
         step.tell(line("staff_coming"))
         step.interject()
+    elif visit.help.staff is Staff.CALLED and visit.help.reached != world.reaches_staff:
+        visit.help = replace(visit.help, reached=world.reaches_staff)
+        step.tell(_calling(step, visit.help.call.reason))
+        step.interject()
     elif visit.help.staff is Staff.CALLED and world.seconds - visit.help.since >= world.patience.staff_seconds:
+        unanswered = line("staff_absent") if world.reaches_staff else _out_of_reach(visit.help.call.reason)
         if visit.help.call.reason is Reason.EMERGENCY:
             visit.help = replace(visit.help, staff=Staff.NOTIFIED)
-            step.tell(line("staff_absent"), _explanation(step, Reason.EMERGENCY))
+            step.tell(unanswered, _explanation(step, Reason.EMERGENCY))
             step.interject()
         elif visit.task is None or (visit.question and visit.question.passing):
             visit.help = replace(visit.help, staff=Staff.ABSENT)
-            step.tell(line("staff_absent"))
+            step.tell(unanswered)
             if visit.help.call.reason is Reason.PAIN:  # it may be worse than it sounded
                 step.tell(_explanation(step, Reason.EMERGENCY))
             follow_up(step)
@@ -79,44 +102,41 @@ def follow_up(step: Step) -> bool:
     visit, ledger = step.visit, step.visit.ledger
     if visit.help is None or not visit.calling_staff:
         return False
-    known = visit.help.call
+    known, absent = visit.help.call, visit.help.staff is Staff.ABSENT
     lacks_name = known.reason is Reason.NO_CODE and known.name is None
-    if not (lacks_name or visit.help.staff is Staff.ABSENT):
+    if not (lacks_name or absent or _corrects_number(visit, visit.help)):
         return False
-    message, phone = ledger.message or known.message, ledger.phone or known.phone
-    record = replace(known, name=known.name or ledger.name, message=message, phone=phone)
-    if record != known:  # piece by piece, in case they walk away
-        visit.help = replace(visit.help, call=record)
-        step.effects.append(CallStaff(record))
-    if visit.help.staff is not Staff.ABSENT:
+    record = replace(known, name=known.name or ledger.name, phone=ledger.phone or known.phone)
+    amend(step, record)
+    if lacks_name and not absent:
         if record.name:
-            step.tell(line("passed_on"))
+            _pass_on(step)
             step.interject()
         else:
             step.ask(Asking.NAME, line("ask_booked"), passing=True)
-    elif ledger.message is None:
+    elif visit.help.message is None:
         step.ask(Asking.MESSAGE, line("ask_message"))
-    elif ledger.phone is None:
+    elif ledger.phone is None and record.phone is None:
         step.ask(Asking.PHONE, line("ask_call_back"), on_no=Meaning(phone=""))
     else:
         visit.help = replace(visit.help, staff=Staff.NOTIFIED)
-        step.tell(line("passed_on_phone", phone=Digits(ledger.phone)) if ledger.phone else line("passed_on"))
-        step.forget("message")
-        return False
+        _pass_on(step, ledger.phone)
+        if visit.task or not ledger.phone:
+            return False
+        step.ask(Asking.OPEN, line("ask_more"), on_yes=just(Act.PRESENT), on_no=just(Act.GOODBYE), behind=Asking.PHONE)
     return True
 
 
-def note_message(step: Step, turn: Turn) -> bool:
-    """Whether the turn is the message, or declines to leave one. A button, "one moment" or an emergency is neither."""
-    meaning, brief = turn.meaning, len(turn.text.split()) <= BRIEF_WORDS
-    assert step.visit.help
-    declined = brief and meaning.acts & {Act.NO, Act.GIVE_UP}
-    more_urgent = _urgency(reason_in(meaning)) > _urgency(step.visit.help.call.reason)
-    if not declined and (more_urgent or (brief and (meaning.acts & ABOUT_THE_DESK or meaning.language))):
-        return False
-    step.note(message="" if declined else turn.text[:LONGEST_MESSAGE], phone=meaning.phone)
-    step.interject()
-    return True
+def _corrects_number(visit: Visit, waiting: Help) -> bool:
+    """The one that has just been read out with the message."""
+    just_given = visit.ledger.turns.get("phone") == visit.turns and bool(visit.ledger.phone)
+    return waiting.message is not None and just_given and not (visit.task or visit.put_away)
+
+
+def _pass_on(step: Step, phone: str | None = None) -> None:
+    step.tell(line("passed_on_phone", phone=Digits(phone)) if phone else line("passed_on"))
+    if not step.world.reaches_staff:
+        step.tell(line("not_seen_yet"))
 
 
 def _wished(step: Step) -> str | None:
@@ -135,6 +155,14 @@ def _answered(diary: DiaryView, record: Call) -> bool:
 
 def _urgency(reason: Reason | None) -> int:
     return URGENT.index(reason) + 1 if reason in URGENT else 0
+
+
+def _calling(step: Step, reason: Reason) -> Line:
+    return line("calling_staff") if step.world.reaches_staff else _out_of_reach(reason)
+
+
+def _out_of_reach(reason: Reason) -> Line:
+    return line("out_of_reach_emergency" if reason is Reason.EMERGENCY else "out_of_reach")
 
 
 def _explanation(step: Step, reason: Reason) -> Line:

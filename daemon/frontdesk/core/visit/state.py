@@ -112,7 +112,9 @@ class Staff(StrEnum):
 class Help:
     call: Call
     since: float
+    reached: bool  # what the visitor was last told: that the call has gone out, or that it cannot
     staff: Staff = Staff.CALLED
+    message: tuple[str, ...] | None = None  # in the parts in which it was said; empty if they declined
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,15 @@ class Job:
     failed: Guess | None = None
 
 
+@dataclass(frozen=True)
+class PutAway:
+    """The visit as it was when its visitor fell silent."""
+
+    visit: "Visit"
+    names: tuple[str, ...]  # any of which gets it back
+    turn: Turn | None = None  # said since, and waiting for one of them
+
+
 @dataclass
 class Visit:
     """Each step works on its own copy, and every field's value is immutable."""
@@ -151,6 +162,8 @@ class Visit:
     misses: int = 0  # turns in a row that got nowhere
     active_at: float = 0
     nudged: bool = False
+    unattended: bool = False  # it has been quiet for long enough that somebody else may be there
+    put_away: PutAway | None = None
     barred: bool = False  # staff had paused the desk when it began, so it can only call them
     parted: bool = False  # the visitor has said goodbye, and only their code is still shown
 
@@ -187,6 +200,10 @@ class Visit:
     @property
     def task(self) -> Task | None:
         return self.job.task
+
+    @property
+    def task_put_away(self) -> Task | None:
+        return self.put_away.visit.task if self.put_away else None
 
     @property
     def slot_in_mind(self) -> tuple[date | None, time | None]:

@@ -72,12 +72,13 @@ class Step:
 
     def forget_person(self) -> None:
         self.visit.opened = None
-        self.forget("name", "phone", "code", "reminders", "preference")
+        self.forget("name", "phone", "phone_start", "code", "reminders", "preference")
 
     def drop_task(self) -> None:
         visit = self.visit
         visit.job, visit.queue, visit.offer, visit.done = Job(), (), None, Done()
-        self.forget(*SLOT_FACTS, "code")
+        visit.put_away = None
+        self.forget(*SLOT_FACTS, "code", "phone_start")
 
     def audit(self, kind: str, **fields: object) -> None:
         self.effects.append(Audit(self.visit.id or "", kind, {"turn": self.visit.turns, **fields}))

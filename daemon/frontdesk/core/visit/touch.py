@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
+from frontdesk.core.bookings import URGENT
 from frontdesk.core.events import Tapped
 from frontdesk.core.meaning import Act, Asking, Context, Detail, Meaning, Option, Task
 from frontdesk.core.phrases import Dated, Treatment, line
-from frontdesk.core.visit import presence, slots, staff, tasks
+from frontdesk.core.visit import messages, presence, slots, tasks
 from frontdesk.core.visit.state import Phase, Question, Touch, Turn, Visit, just
 from frontdesk.core.visit.step import Step
 from frontdesk.core.wishes import Days, Times
@@ -18,7 +19,7 @@ MOST_TOOLS = 6
 DIGIT_ROWS = ("123", "456", "789", "0")
 KEY, DELETE, ENTER = "key:", "delete", "enter"
 NEXT_PAGE, LAST_PAGE, MORE_TIME = "page:next", "page:last", "more_time"
-LONGEST_ENTRY = {Asking.NAME: 80, Asking.MESSAGE: staff.LONGEST_MESSAGE, Asking.PHONE: 15}
+LONGEST_ENTRY = {Asking.NAME: 80, Asking.MESSAGE: messages.LONGEST_PART, Asking.PHONE: 15}
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,10 @@ def buttons(visit: Visit, world: World) -> list[Button]:
     question = visit.question
     if visit.writing or (visit.id is None and world.notices().paused):
         return []
-    if visit.help and visit.help.call.reason in staff.URGENT and question and question.passing and not question.line:
+    if visit.help and visit.help.call.reason in URGENT and question and question.passing and not question.line:
         return [_act(Act.PRESENT, "quiet")]  # nothing to draw the eye from the call
+    if visit.task_put_away and visit.nudged:
+        return [_act(Act.PRESENT, "primary"), _act(Act.GIVE_UP, "quiet")]
     if question is None or (visit.task is None and question.asking is Asking.OPEN and not _is_yes_or_no(question)):
         return _tasks(visit)
     if question.offer:
@@ -110,7 +113,7 @@ def _typed(text: str, visit: Visit, world: World) -> Meaning:
         case Asking.CODE:
             return Meaning(code=text)
         case Asking.PHONE:
-            return Meaning(phone=text)
+            return world.grammars[visit.language].understand(text, Context(world.now, Asking.PHONE))
         case Asking.TIME:
             clock = f"{text[:-2]}:{text[-2:]}" if len(text) > 2 else text
             return world.grammars[visit.language].understand(clock, Context(world.now, Asking.TIME))

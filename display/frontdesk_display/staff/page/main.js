@@ -73,3 +73,12 @@ paint($("#refusal"), sessionStorage.getItem("why"));
 form.username.focus();
 setInterval(changed, 5000); // for the clock and the ages
 document.addEventListener("visibilitychange", refresh);
+
+// A sleeping tablet hears no calls. The browser ends the lock whenever the tab is hidden, and may want a tap first.
+let wakeLock = null;
+async function stayAwake() {
+  if (document.hidden || wakeLock?.released === false) return;
+  wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
+}
+for (const type of ["visibilitychange", "click"]) document.addEventListener(type, stayAwake);
+stayAwake();
