@@ -11,7 +11,7 @@ from frontdesk.core.availability import Availability
 from frontdesk.core.bookings import Book, Booking, Cancel, Move, Refusal, StaleCalendarError
 from frontdesk.core.wishes import ANY_DAY, ANY_TIME
 from frontdesk.diary import following, open_diary, tables
-from frontdesk.diary.backup import back_up, restore
+from frontdesk.diary.backup import back_up, read_backup, restore
 from frontdesk.diary.comparison import comparison
 from frontdesk.diary.forget import forget, traces
 from frontdesk.diary.records import public_booking
@@ -124,8 +124,8 @@ def test_a_backup_keeps_the_calendars(diary, tmp_path_factory):
     book(diary, 6, "10:00")
     read(diary, event("a", "06T1015", "06T1045"))
     folder = tmp_path_factory.mktemp("elsewhere")
-    back_up(diary, folder / "backup")
+    back_up(diary.database, folder / "backup")
     with closing(open_diary(settings(), folder, lambda: NOW)) as copy:
-        restore(copy, folder / "backup")
+        restore(copy, read_backup(folder / "backup"))
         assert comparison(copy, public_booking) == comparison(diary, public_booking)
         assert listed(copy) == {"clashes": [1], "uncopied": [1]}

@@ -3,7 +3,7 @@
 from contextlib import closing
 
 import pytest
-from sqlalchemy import delete, select, update
+from sqlalchemy import select, update
 
 from frontdesk.core.bookings import Arrive, Cancel, Move
 from frontdesk.core.names import plain
@@ -52,7 +52,8 @@ class Desk:
                 digest = reference(f"{row.start_at} {row.end_at} {row.status == 'cancelled'} {plain(row.name)}")
                 booking = update(tables.bookings).filter_by(id=row.id)
                 transaction.connection.execute(booking.values(imported_as=digest, last_import=None))
-            transaction.connection.execute(delete(tables.imported_blocks))
+            unknown = dict.fromkeys(("reference", "series", "source"))
+            transaction.connection.execute(update(tables.imported_blocks).values(unknown))
 
     @property
     def live(self):
@@ -273,6 +274,13 @@ def test_a_block_of_format_0001_that_may_have_moved_is_pointed_out(desk):
     desk.as_in_format_0001()
     assert desk.bring(leave(13)).startswith("block 1 (from Thu 2026-03-12 for Dr Amin) is not in this file")
     assert desk.blocked == [12, 13]
+
+
+def test_a_list_of_bookings_says_nothing_of_another_files_blocks(desk):
+    desk.bring(LIST)
+    desk.bring(leave(12))
+    desk.as_in_format_0001()
+    assert desk.bring(LONGER) == ""
 
 
 def test_a_cancelled_event_leaves_the_block_that_staff_made(desk):

@@ -126,3 +126,11 @@ def test_every_mistake_is_reported_with_its_line(booked):
     )
     with pytest.raises(InputError, match=r"(?s)line 3: .*ends before.*line 9: .*Middle Earth.*line 15: .*--service"):
         booked(content)
+
+
+def test_an_event_of_a_day_or_more_is_blocked_for_exactly_its_time(preview):
+    plan, [warning] = preview(calendar(event("a", "28T1500", None, "Dr Berg at a congress", "DURATION:PT26H")))
+    assert [f"{absence.start:%d %H:%M} to {absence.end:%d %H:%M}" for absence in plan.absences] == [
+        "28 15:00 to 29 18:00"
+    ]
+    assert "too long for an appointment" in warning.message

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from frontdesk.cli.backup import naming
-from frontdesk.cli.opening import opened_for_staff
+from frontdesk.cli.opening import IfMissing, opened_for_staff
 from frontdesk.cli.options import Config, Json, Now, StateDir
 from frontdesk.errors import InputError
+from frontdesk.files import write_private
 from frontdesk.transfer.options import EVER, Options, Order
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ def import_file(
     except LookupError:
         raise InputError(f"There is no encoding {encoding!r}. One example is cp1250.") from None
     columns = {field.strip().lower(): header for field, _, header in (pair.partition("=") for pair in column or ())}
-    with opened_for_staff(config, state_dir, now) as diary:
+    with opened_for_staff(config, state_dir, now, IfMissing.SHOW_EMPTY if dry_run else IfMissing.CREATE) as diary:
         first = read_day(since, diary.now().date())
         options = Options(first, date_order, columns, encoding, service, practitioner, book_free_days)
         read = read_import(file, diary, options)
@@ -87,7 +88,7 @@ def export(
 ) -> None:
     """Write the bookings for a spreadsheet or a calendar."""
     from frontdesk.diary import staff
-    from frontdesk.transfer.exporting import FORMATS, rows_from, save
+    from frontdesk.transfer.exporting import FORMATS, rows_from
 
     if file and file.suffix.lower() in WORKBOOKS:
         raise InputError(f"{file} would not be a workbook: name a .csv file, which any spreadsheet opens.")
@@ -101,7 +102,7 @@ def export(
         sys.stdout.buffer.writelines(content)
         return
     with naming(file):
-        save(content, file)
+        write_private(file, content, replace=overwrite)
     print(json.dumps({"bookings": len(rows)}) if as_json else f"Saved to {file}. Bookings: {len(rows)}.")
 
 

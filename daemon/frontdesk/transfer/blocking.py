@@ -13,7 +13,7 @@ from frontdesk.diary.tables import imported_blocks
 from frontdesk.diary.transaction import Transaction
 from frontdesk.files import Remark
 from frontdesk.transfer.cancellations import unmarked
-from frontdesk.transfer.contents import UNKNOWN_SOURCE, Contents, Lineage
+from frontdesk.transfer.contents import OLD_BLOCKS, Contents, Lineage
 from frontdesk.transfer.entries import Remarks
 from frontdesk.transfer.meaning import Absence, Wanted
 
@@ -101,7 +101,7 @@ def _earlier(diary: Reader) -> dict[int, _Earlier]:
         standing = found.get(row.block)
         if standing and _period(standing.block) != _period(made):  # a restored diary may reuse an id
             continue
-        block, source = standing.block if standing else made, row.source or UNKNOWN_SOURCE
+        block, source = standing.block if standing else made, row.source or OLD_BLOCKS
         found[row.block] = _Earlier(block, standing is not None, source, row.reference, row.series)
     return found
 
@@ -127,7 +127,7 @@ def _has_its_title(absence: Absence, earlier: _Earlier) -> bool:
 
 
 def _is_from_format_0001(absence: Absence, earlier: _Earlier) -> bool:
-    return earlier.source == UNKNOWN_SOURCE and _period(absence) == _period(earlier.block)
+    return earlier.source == OLD_BLOCKS and _period(absence) == _period(earlier.block)
 
 
 def _obsolete_by(contents: Contents) -> Callable[[_Earlier], bool]:
@@ -151,6 +151,8 @@ def _warn_of_added(added: list[Absence], unblocked: set[str | None], remarks: Re
         if absence.reference in unblocked:
             message = "staff had unblocked it, but it has other days now, so it is blocked again"
             remarks.warnings.append(Remark(absence.line, message))
+        if absence.start.time() != time.min:
+            remarks.warnings.append(Remark(absence.line, "it is too long for an appointment, so its time is blocked"))
         if absence.shown_free:
             message = "it is shown as free but may be leave, so it is blocked; --book-free-days leaves out all such"
             remarks.warnings.append(Remark(absence.line, message))

@@ -7,7 +7,8 @@ from datetime import datetime
 from frontdesk.references import reference
 from frontdesk.transfer.meaning import Absence, Wanted
 
-UNKNOWN_SOURCE = ""  # of all that format 0001 imported
+# Format 0001 kept no sources, so these stand for all that it imported.
+OLD_BOOKINGS, OLD_BLOCKS = "old bookings", "old blocks"
 
 
 @dataclass
@@ -38,4 +39,4 @@ class Lineage:
     @property
     def source(self) -> str:
         """Of the entries that have none yet."""
-        return min(self._shared - {UNKNOWN_SOURCE}, default=self._fresh)
+        return min(self._shared - {OLD_BOOKINGS, OLD_BLOCKS}, default=self._fresh)

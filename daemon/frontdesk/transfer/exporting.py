@@ -4,8 +4,6 @@ import csv
 import io
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urlencode
 
@@ -36,16 +34,6 @@ def rows_from(diary: Reader, since: date, practitioner: str | None = None) -> li
     start = seconds(datetime.combine(since, time.min, diary.practice.timezone))
     query = select(bookings).where(bookings.c.start_at >= start).order_by(bookings.c.start_at, bookings.c.id)
     return [*diary.rows(query.filter_by(practitioner=practitioner) if practitioner else query)]
-
-
-def save(content: Iterator[bytes], file: Path) -> None:
-    """Whole or not at all, and readable only by its owner."""
-    with TemporaryDirectory(dir=file.parent) as folder:
-        draft = Path(folder, file.name)
-        draft.touch(0o600)
-        with draft.open("wb") as out:
-            out.writelines(content)
-        draft.replace(file)
 
 
 def as_csv(diary: Reader, rows: list[Any]) -> Iterator[bytes]:

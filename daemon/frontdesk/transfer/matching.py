@@ -14,7 +14,7 @@ from frontdesk.diary import tables
 from frontdesk.diary.reader import Reader, seconds
 from frontdesk.files import Remark
 from frontdesk.references import reference
-from frontdesk.transfer.contents import UNKNOWN_SOURCE, Contents
+from frontdesk.transfer.contents import OLD_BOOKINGS, Contents
 from frontdesk.transfer.entries import Remarks
 from frontdesk.transfer.meaning import Wanted
 from frontdesk.transfer.merging import LastImport, Standing, Version
@@ -32,7 +32,7 @@ class Held:
     @property
     def source(self) -> str | None:
         """None if no file has had it."""
-        return self.last.source if self.last else self.row.imported_as and UNKNOWN_SOURCE
+        return self.last.source if self.last else self.row.imported_as and OLD_BOOKINGS
 
     @property
     def in_file(self) -> Standing:
@@ -63,7 +63,10 @@ class Matching:
     def __init__(self, diary: Reader, contents: Contents, remarks: Remarks) -> None:
         self._diary, self._contents = diary, contents
         self.rows = diary.rows(select(tables.bookings).order_by(tables.bookings.c.id))
-        self._free = {row.id: Held(row, row.last_import and LastImport.read(row.last_import)) for row in self.rows}
+        self._free = {
+            row.id: Held(row, row.last_import and LastImport.read(row.last_import))
+            for row in _within_reach(self.rows, contents)
+        }
         self.pairs: list[tuple[Wanted, Held]] = []
         self.new = _distinct(contents.bookings, remarks)
         self._by_id()
@@ -166,6 +169,13 @@ class Matching:
 
     def _claim(self, wanted: Wanted, held: Held) -> None:
         self.pairs.append((wanted, self._free.pop(held.row.id)))
+
+
+def _within_reach(rows: Iterable[Any], contents: Contents) -> list[Any]:
+    """Most of a diary is history that the file says nothing of, and the kiosks wait meanwhile."""
+    names = {_plain(wanted.name) for wanted in contents.bookings}
+    starts, since = {seconds(wanted.slot.start) for wanted in contents.bookings}, seconds(contents.since)
+    return [row for row in rows if row.start_at >= since or row.start_at in starts or _plain(row.name) in names]
 
 
 def _place(wanted: Wanted) -> tuple[int, str]:

@@ -106,8 +106,10 @@ class Interpreter:
 
     def absences(self, entry: Entry) -> list[Absence]:
         """What lasts whole days is no appointment. If it names nobody, it holds for everybody."""
-        whole_days = entry.end and entry.start.time() == time.min and entry.end - entry.start > LONGEST
-        if not entry.end or not (entry.all_day or whole_days):
+        length = (entry.end or entry.start) - entry.start
+        whole_days = entry.start.time() == time.min and length > LONGEST
+        away = length >= timedelta(days=1) and not entry.name  # beside a patient's name, it is a mistyped end
+        if not entry.end or not (entry.all_day or whole_days or away):
             return []
         who = self._team.given(entry.practitioner, entry, strictly=True)
         note = staff.clean_text(entry.title or entry.name, "title", staff.LONGEST_NOTE) or None

@@ -88,7 +88,8 @@ def _update(diary: Reader, wanted: Wanted, held: Held, result: Plan, remarks: Re
     row, ours, theirs = held.row, Version.in_diary(held.row), Version.in_file(wanted)
     merged = _merged(diary, wanted, held, ours, theirs)
     remarks.warnings += cautions.of_merge(wanted, row.id, merged)
-    last = LastImport(wanted.reference, wanted.series, held.source or result.source, theirs.standing, merged.history)
+    source = held.last.source if held.last else result.source
+    last = LastImport(wanted.reference, wanted.series, source, theirs.standing, merged.history)
     if wanted.reference == row.reference and held.source is None:  # made at the desk, and only exported
         last = last._replace(source=row.reference)
     elif held.last and wanted.reference == row.reference != held.last.reference:  # nor does an export replace an entry

@@ -75,7 +75,7 @@ def _of_calendar(
             title=event.title,
             labels=event.labels,
             series=event.series,
-            shown_free=event.free,
+            shown_free=event.free_day,
             exported=bool(event.own),
             unsaid=frozenset(),
             **{name: event.own.get(name, "") for name in ("name", "service", "practitioner", "phone")},

@@ -12,7 +12,8 @@ export function drawCalendars() {
   const { calendars, clashes, outdated, uncopied, held_days = [], opened_days = [] } = comparison();
   if (!calendars.length) return paint($("#calendars"));
   const row = (booking, more) => bookingRow(named(booking), joined(when(booking.start), booking.practitioner, more));
-  const clash = ({ booking, event }) => row(booking, `calendar busy ${clockOf(event.start)}–${clockOf(event.end)}`);
+  const clash = ({ booking, event }) =>
+    row(booking, event.shown_free ? "day held" : `calendar busy ${clockOf(event.start)}–${clockOf(event.end)}`);
   const copy = ({ booking, event }) =>
     row(booking, `${booking.status === "cancelled" ? "cancelled, but its" : "its"} copy is on ${when(event.start)}`);
   paint(
