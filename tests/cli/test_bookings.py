@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from contextlib import closing
@@ -12,6 +13,7 @@ from frontdesk.cli.opening import opened
 from frontdesk.core.bookings import Book
 from frontdesk.diary import open_diary
 from frontdesk.errors import InputError
+from tests.rig.daemon import FRONTDESK
 from tests.rig.diary import NOW, PRACTICE, settings, slot
 from tests.rig.process import running
 
@@ -117,3 +119,29 @@ def test_a_desk_does_not_start_until_a_renamed_practitioner_has_their_bookings(r
     run("bookings", "reassign", "Dr Amin", "Dr Cole", "--now", "2026-03-05T10:00")
     with opened(config, tmp_path, "2026-03-05T10:00") as diary:
         assert diary.booking(1).slot.practitioner == "Dr Cole"
+
+
+def test_reassigning_points_out_what_the_new_practitioner_cannot_take(run):
+    for start in ("2026-03-06T10:00", "2026-03-11T10:00"):  # Dr Berg works only on Wednesdays
+        run(*ADD, start, "--practitioner", "Dr Amin")
+    handed = run("bookings", "reassign", "Dr Amin", "Dr Berg", "--now", "2026-03-05T10:00", "--json")
+    assert json.loads(handed) == {"bookings": 2, "blocks": 0, "unsuited": [1]}
+
+
+@pytest.mark.parametrize(("piped", "status", "left"), [(b"n\n", 2, 1), (b"yes\n", 0, 0), (b"", 0, 0)])
+def test_an_answer_that_is_piped_to_forget_counts_and_none_is_waited_for(run, options, piped, status, left):
+    run(*ADD, "2026-03-06T10:00")
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb") as stdin, os.fdopen(writing, "wb", 0) as script:
+        script.write(piped)
+        assert subprocess.run([FRONTDESK, "forget", "Zoë [b]Meyer", *options], stdin=stdin).returncode == status
+    assert len(json.loads(run("bookings", "list", "--json"))) == left
+
+
+def test_a_terminal_is_asked_before_a_mere_note_is_forgotten(run, options):
+    run(*ADD, "2026-03-06T10:00", "--note", "Ann Lee's daughter")
+    keyboard, terminal = os.openpty()
+    with os.fdopen(terminal, "rb") as stdin, os.fdopen(keyboard, "wb", 0) as person:
+        person.write(b"n\n")
+        assert subprocess.run([FRONTDESK, "forget", "Ann Lee", *options], stdin=stdin).returncode == 1
+    assert "Ann Lee" in run("bookings", "list", "--json")

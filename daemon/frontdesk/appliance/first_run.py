@@ -1,7 +1,6 @@
 """`frontdesk init`. Nothing is written until every question is answered and the settings have been checked."""
 
 import os
-import re
 import shlex
 import sys
 from pathlib import Path
@@ -15,8 +14,8 @@ from frontdesk.appliance.practice import ask_practice
 from frontdesk.appliance.staff import Staff, ask_staff, let_broker_read, staff_files
 from frontdesk.appliance.steps import Step, perform
 from frontdesk.errors import InputError
-from frontdesk.files import decoded, read_file
-from frontdesk.settings.file import load_settings
+from frontdesk.files import PRIVATE, decoded, read_file, write_private
+from frontdesk.settings.file import load_settings, top_level
 
 HEAD = """\
 # The settings of frontdesk: docs/settings.md describes every one.
@@ -48,7 +47,9 @@ def set_up(file: Path) -> None:
         print("These will be replaced:", *there, sep="\n  ")
         typer.confirm("Go on?", default=None, abort=True)  # a stray Enter must not throw every answer away
     for path, content in contents.items():
-        _write(path, content, secret=not installed or path.name == "passwords")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        secret = not installed or path.name == "passwords"
+        write_private(path, [content.encode()], replace=True, mode=PRIVATE if secret else 0o640)
         if path.is_relative_to(BROKER):
             let_broker_read(path)
     print(f"\nThe settings are in {file}.")
@@ -63,26 +64,22 @@ def set_up(file: Path) -> None:
 
 def _interview(text: str, installed: bool) -> tuple[str, Staff | None]:
     def wanted(key: str, what: str) -> bool:
-        return not _section(key).search(text) or typer.confirm(f"The settings already hold {what}. Start afresh on it?")
+        question = f"The settings already hold {what}. Start afresh on it?"
+        return not top_level(key).search(text) or typer.confirm(question)
 
     sections = {}
     if wanted("practice", "a practice"):
         sections["practice"] = ask_practice()
     if wanted("audio", "a choice of microphone and speaker"):
         sections["audio"] = ask_audio()
-    if installed and not _section("display").search(text):
+    if installed and not top_level("display").search(text):
         sections["display"] = DISPLAY
     if staff := ask_staff() if wanted("mqtt", "a broker, for the staff page") else None:
         sections |= staff.sections
-    for key, section in sections.items():
-        place = _section(key).search(text)
+    for key, section in sections.items():  # the rest of the file is kept as it is, comments and all
+        place = top_level(key).search(text)
         text = text[: place.start()] + section + text[place.end() :] if place else f"{text.rstrip()}\n\n{section}"
     return text, staff
-
-
-def _section(key: str) -> re.Pattern[str]:
-    """A top-level key, down to its last indented line. The rest of the file is kept as it is, comments and all."""
-    return re.compile(rf"^{key} *:.*\n?(?:(?:#.*\n|\n)*[ \t].*\n?)*", re.MULTILINE)
 
 
 def _check(text: str, file: Path) -> None:
@@ -95,17 +92,6 @@ def _check(text: str, file: Path) -> None:
     except InputError as error:
         raise InputError(f"{error}\n{file} is unchanged. Your answers are kept in {scratch.name}.") from None
     Path(scratch.name).unlink()
-
-
-def _write(file: Path, content: str, secret: bool) -> None:
-    """Whole or not at all, even if the power is cut."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with NamedTemporaryFile("w", encoding="utf-8", dir=file.parent, delete=False) as draft:
-        draft.write(content)
-        draft.flush()
-        os.fchmod(draft.fileno(), 0o600 if secret else 0o640)
-        os.fsync(draft.fileno())
-    Path(draft.name).replace(file)
 
 
 def _say_how_to_start(file: Path, broker: Path | None) -> None:

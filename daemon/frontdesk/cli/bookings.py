@@ -1,13 +1,14 @@
 """`frontdesk bookings`: the diary from the command line."""
 
 import json
+import os
 from typing import TYPE_CHECKING, Annotated
 from uuid import uuid4
 
 import typer
 
 from frontdesk.cli import backup, transfer
-from frontdesk.cli.opening import opened_for_staff
+from frontdesk.cli.opening import IfMissing, opened_for_staff
 from frontdesk.cli.options import Config, Json, Now, StateDir
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def add(
     """Make a booking, and print it with its code."""
     from frontdesk.diary import staff
 
-    with opened_for_staff(config, state_dir, now) as diary:
+    with opened_for_staff(config, state_dir, now, IfMissing.CREATE) as diary:
         booking = _write(diary, lambda t: staff.book(t, start, name, service, practitioner, phone, note or ()))
     _print(booking, as_json, with_code=True)
 
@@ -86,6 +87,7 @@ def reassign(
     as_json: Json = False,
 ) -> None:
     """Hand all of a practitioner's coming bookings and blocked time to another name."""
+    from frontdesk.diary.listing import line
     from frontdesk.diary.reassign import reassign
 
     with (
@@ -94,8 +96,13 @@ def reassign(
         diary.transaction(by="command line") as transaction,
     ):
         bookings, blocks = reassign(transaction, old, new, drop_blocks)
-    text = f"Handed over: bookings {bookings}, blocks {blocks}."
-    print(json.dumps({"bookings": bookings, "blocks": blocks}) if as_json else text)
+        unsuited = _unsuited(transaction, new)
+    if as_json:
+        print(json.dumps({"bookings": bookings, "blocks": blocks, "unsuited": [booking.id for booking in unsuited]}))
+        return
+    print(f"Handed over: bookings {bookings}, blocks {blocks}.")
+    if unsuited:
+        print(f"Move these, since {new} does not work then, or lacks the service:", *map(line, unsuited), sep="\n")
 
 
 @app.command()
@@ -114,8 +121,11 @@ def list_all(config: Config = None, state_dir: StateDir = None, now: Now = None,
     """Print every booking, earliest first."""
     from frontdesk.diary.listing import line
     from frontdesk.diary.records import staff_booking
+    from frontdesk.settings.file import state_path
 
-    with opened_for_staff(config, state_dir, now) as diary:
+    # A folder that is there, but holds no diary yet, is that of a desk which has never started.
+    if_missing = IfMissing.SHOW_EMPTY if os.access(state_path(state_dir), os.X_OK) else IfMissing.REFUSE
+    with opened_for_staff(config, state_dir, now, if_missing) as diary:
         bookings = diary.bookings()
     if as_json:
         print(json.dumps([staff_booking(booking) for booking in bookings]))
@@ -140,6 +150,24 @@ def day(
         wanted = read_day(date, diary.now().date())
         sheet = diary.sheet(wanted, wanted)
     print(json.dumps(sheet_json(sheet)) if as_json else day_sheet(diary.practice, wanted, sheet))
+
+
+def _unsuited(transaction: "Transaction", practitioner: str) -> "list[Booking]":
+    """Their coming bookings that their hours, leave or services rule out."""
+    from frontdesk.core.availability import Availability
+    from frontdesk.diary.staff import END_OF_TIME, practitioner_named
+
+    practice, now = transaction.practice, transaction.now()
+    name = practitioner_named(practice, practitioner)
+    availability = Availability(practice, transaction, now, by_staff=True)
+    services = {service.name: service for service in practice.services}
+    return [
+        booking
+        for booking in transaction.starting(now, END_OF_TIME)
+        if booking.slot.practitioner == name
+        and (service := services.get(booking.slot.service))
+        and not availability.within_hours(service, booking.slot.start, name)
+    ]
 
 
 def _write(diary: "Diary", change: "Callable[[Transaction], Booking]") -> "Booking":

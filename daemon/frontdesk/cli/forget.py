@@ -3,12 +3,17 @@
 import json
 import sys
 from dataclasses import asdict
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from frontdesk.cli.confirming import confirm
 from frontdesk.cli.opening import opened_for_staff
 from frontdesk.cli.options import Config, Json, StateDir
+
+if TYPE_CHECKING:
+    from frontdesk.diary import Diary
+    from frontdesk.diary.forget import Traces
 
 app = typer.Typer()
 
@@ -16,27 +21,37 @@ app = typer.Typer()
 @app.command()
 def forget(
     name: Annotated[str, typer.Argument(help="The full name, as the diary spells it.")],
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first, as it does at a terminal.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
     config: Config = None,
     state_dir: StateDir = None,
     as_json: Json = False,
 ) -> None:
     """Erase a person's bookings, calls, events and audit records for good."""
     from frontdesk.diary import forget as erasing
-    from frontdesk.diary.listing import line
-    from frontdesk.diary.staff import clean_name, find
+    from frontdesk.diary.staff import clean_name
 
     name = clean_name(name)
     with opened_for_staff(config, state_dir) as diary:
         found = erasing.traces(diary, name)
-        if found.bookings and sys.stdin.isatty() and not yes:
-            print(*(line(find(diary, number)) for number in found.bookings), sep="\n", file=sys.stderr)
-            typer.confirm("Erase these for good?", abort=True, err=True)
+        if (found.bookings or found.calls or found.notes or found.blocks) and not yes:
+            confirm("Erase these for good?", lambda: _show(diary, found))
         erasing.forget(diary, name, found)
     if as_json:
         print(json.dumps(asdict(found)))
         return
-    notes = len(found.notes) + len(found.blocks)
-    print(f"Erased: bookings {len(found.bookings)}, calls for staff {len(found.calls)}, mentions in notes {notes}.")
+    print(f"Erased: {_counts(found)}.")
     if found.similar:
         print(f"Left alone, though they sound alike: {'; '.join(found.similar)}.")
+
+
+def _show(diary: "Diary", found: "Traces") -> None:
+    from frontdesk.diary.listing import line
+    from frontdesk.diary.staff import find
+
+    listed = [line(find(diary, number)) for number in found.bookings]
+    print(*listed, f"In all: {_counts(found)}.", sep="\n", file=sys.stderr)
+
+
+def _counts(found: "Traces") -> str:
+    notes = len(found.notes) + len(found.blocks)
+    return f"bookings {len(found.bookings)}, calls for staff {len(found.calls)}, mentions in notes {notes}"

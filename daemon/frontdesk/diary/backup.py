@@ -1,76 +1,84 @@
 """Backups. Whichever the database, a backup is one SQLite file, so it also moves a diary from one to the other."""
 
-import shutil
 from collections.abc import Generator
 from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from sqlalchemy import Connection, Table, func, insert, select
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy import Connection, Table, delete, func, insert, select
 
 from frontdesk.core.bookings import DiaryUnavailableError
 from frontdesk.diary import tables
-from frontdesk.diary.database import Database
+from frontdesk.diary.database import Database, NewerDiaryError, NoDiaryError
 from frontdesk.diary.diary import Diary
 from frontdesk.diary.reader import seconds
 from frontdesk.diary.records import Json
-from frontdesk.diary.sqlite import Sqlite
+from frontdesk.diary.sqlite import InMemory
 from frontdesk.errors import InputError
+from frontdesk.files import write_private
 
 # Dashboards have seen events from after the backup, and would take a reused id for a repeat.
 SKIPPED_EVENT_IDS = 1_000_000
+# After a power cut the desk starts by itself, and must not stand in the way of a second attempt to restore.
+WRITTEN_BY_AN_IDLE_DESK = {tables.kiosks, tables.calendars, tables.outside, tables.outbox}
+SQLITE_FILE = b"SQLite format 3\0"  # how each begins
 
 
-def back_up(diary: Diary, file: Path) -> int:
+def back_up(database: Database, file: Path) -> int:
     """A snapshot, taken while the kiosks go on working. Gives the number of bookings in it."""
     if file.exists():
         raise InputError(f"{file} exists already: name a new file.")
-    with TemporaryDirectory(dir=file.parent) as folder:
-        draft = Path(folder, file.name)
-        with closing(Sqlite(draft)) as backup:
-            try:
-                with backup.writing() as target:
-                    _copy(diary.database, target)
-                    count = _bookings(target)
-                backup.empty_log()  # closing does so too, but says nothing if the disk is full
-            except DiaryUnavailableError:
-                if backup.fault:
-                    raise InputError(f"{file} cannot be written: {backup.fault}.") from None
-                raise
-        draft.rename(file)
+    with closing(InMemory()) as backup:
+        with backup.writing() as target:
+            _copy(database, target)
+            count = _bookings(target)
+        content = backup.content()
+    try:
+        write_private(file, [content])
+    except OSError as error:
+        raise InputError(f"{file} cannot be written: {error.strerror}.") from None
     return count
 
 
-def restore(diary: Diary, file: Path) -> int:
-    """Only into a diary with nothing in it, so that nothing is lost."""
-    if Path(f"{file}-wal").exists():
+def read_backup(file: Path) -> Database:
+    """In memory, where it can be migrated without changing the file."""
+    if Path(f"{file.resolve()}-wal").exists():
         raise InputError(f"{file} is a diary with its latest changes in another file. Make a backup of it first.")
-    with TemporaryDirectory() as folder:
-        draft = Path(shutil.copy(file, Path(folder, "backup")))  # opening it may migrate it
-        with closing(Sqlite(draft)) as backup:
-            _check(backup, file)
-            with diary.database.unhurried(), diary.database.writing() as target:
-                if any(target.execute(select(table).limit(1)).first() for table in tables.metadata.tables.values()):
-                    raise InputError("This diary is not empty. Restore into a new state folder, or a new database.")
-                _copy(backup, target)
-                last = target.scalar(select(func.max(tables.outbox.c.id))) or 0
-                event = {"at": seconds(diary.now()), "kiosk": diary.kiosk, "type": "restored", "subject": ""}
-                target.execute(insert(tables.outbox).values(id=last + SKIPPED_EVENT_IDS, payload={}, **event))
-                diary.database.continue_numbering(target)
-                return _bookings(target)
-
-
-def _check(backup: Sqlite, file: Path) -> None:
-    """Before the diary sees it, since any SQLite file would be migrated into an empty one."""
-    try:
-        with backup.engine.connect() as connection:
-            connection.exec_driver_sql("SELECT version_num FROM alembic_version, bookings LIMIT 1")
-            if connection.exec_driver_sql("PRAGMA quick_check").scalar() == "ok":
-                return
-    except DatabaseError:
-        pass
+    with file.open("rb") as opened:
+        if opened.read(len(SQLITE_FILE)) == SQLITE_FILE:
+            backup = InMemory(SQLITE_FILE + opened.read())
+            if _is_sound(backup):
+                return backup
+            backup.close()
     raise InputError(f"{file} is not a backup of a diary, or it is damaged.")
+
+
+def restore(diary: Diary, backup: Database) -> int:
+    """Only into a diary with nothing in it to lose. One transaction does it all, so a kill leaves it as it was."""
+    with diary.database.unhurried(), diary.database.writing() as target:
+        precious = set(tables.metadata.tables.values()) - WRITTEN_BY_AN_IDLE_DESK
+        if any(target.execute(select(table).limit(1)).first() for table in precious):
+            raise InputError("This diary is not empty. Restore into a new state folder, or a new database.")
+        last_seen = _last_event(target)
+        for table in WRITTEN_BY_AN_IDLE_DESK:
+            target.execute(delete(table))
+        _copy(backup, target)
+        number = max(last_seen, _last_event(target)) + SKIPPED_EVENT_IDS
+        event = {"at": seconds(diary.now()), "kiosk": diary.kiosk, "type": "restored", "subject": ""}
+        target.execute(insert(tables.outbox).values(id=number, payload={}, **event))
+        diary.database.continue_numbering(target)
+        return _bookings(target)
+
+
+def _is_sound(backup: Database) -> bool:
+    """Opening it brings it up to date, or refuses one from a newer version."""
+    try:
+        with backup.reading() as connection:
+            _bookings(connection)
+            return connection.exec_driver_sql("PRAGMA quick_check").scalar() == "ok"
+    except NewerDiaryError:
+        raise
+    except (DiaryUnavailableError, NoDiaryError, UnicodeError):
+        return False
 
 
 def _copy(source: Database, target: Connection) -> None:
@@ -90,3 +98,7 @@ def _snapshot(database: Database) -> Generator[tuple[Table, list[Json]], None, N
 
 def _bookings(connection: Connection) -> int:
     return connection.scalar(select(func.count()).select_from(tables.bookings)) or 0
+
+
+def _last_event(connection: Connection) -> int:
+    return connection.scalar(select(func.max(tables.outbox.c.id))) or 0

@@ -3,7 +3,7 @@
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,9 @@ from frontdesk.errors import InputError
 
 PATIENCE = 2  # seconds, for a connection or a lock
 WRITE_FAULT_STANDS = 30  # seconds, unless a write succeeds sooner
+SCRUB_PATIENCE = 60  # seconds, for other programs to let go of what was deleted
+SCRUB_LOCK_WAIT = 100  # milliseconds; the kiosks queue behind whoever waits for a lock
+SCRUB_PAUSE = 0.2  # seconds, in which the kiosks catch up
 
 _migrating = threading.Lock()  # Alembic keeps its context in globals
 
@@ -25,15 +28,20 @@ class NewerDiaryError(InputError, DiaryUnavailableError):
     """It stops a command that opens the diary, and is a fault to a desk that only reaches the diary later."""
 
 
+class NoDiaryError(InputError):
+    """There is none in that place, and none was to be made."""
+
+
 class Database(ABC):
     """Writers take turns. So a check and its write cannot be parted, and events commit in the order of their ids."""
 
     BEGIN_WRITING: str
     BEGIN_SNAPSHOT: str
 
-    def __init__(self, url: URL | str, **options: Any) -> None:
+    def __init__(self, url: URL | str, place: str, create: bool, **options: Any) -> None:
         # Transactions are begun by hand, since neither driver begins the kind that a writer needs.
-        self.engine = create_engine(url, isolation_level="AUTOCOMMIT", max_overflow=-1, **options)
+        self.engine = create_engine(url, isolation_level="AUTOCOMMIT", **options)
+        self._place, self._create = place, create
         self.hurried = True
         self._fault: str | None = None
         self._fault_stands_until = 0.0
@@ -81,9 +89,20 @@ class Database(ABC):
         finally:
             self.hurried = hurried
 
-    @abstractmethod
     def scrub(self) -> None:
-        """Removes what deleted rows leave behind in the files."""
+        """Removes what deleted rows leave behind in the files. It gives way to the kiosks, and tries again."""
+        give_up = time.monotonic() + SCRUB_PATIENCE
+        with self.unhurried(), self.reading() as connection:
+            connection.detach()  # its short wait for locks is not for others to inherit
+            for step in self._scrubbing(connection):
+                while not step():
+                    if time.monotonic() > give_up:
+                        raise DiaryUnavailableError("another program is holding it open")
+                    time.sleep(SCRUB_PAUSE)
+
+    @abstractmethod
+    def _scrubbing(self, connection: Connection) -> Iterator[Callable[[], bool]]:
+        """The steps. Each gives False if another program was in its way."""
 
     @abstractmethod
     def continue_numbering(self, connection: Connection) -> None:
@@ -92,11 +111,17 @@ class Database(ABC):
     def close(self) -> None:
         self.engine.dispose()
 
+    def _found_no_diary(self) -> None:
+        if not self._create:
+            raise NoDiaryError(f"There is no diary in {self._place}.")
+
     def _bring_up_to_date(self, connection: Connection) -> None:
         found = None
         if inspect(connection).has_table("alembic_version"):
             found = connection.scalar(text("SELECT version_num FROM alembic_version"))
-        if found and found > REVISION:
+        if not found:
+            self._found_no_diary()
+        elif found > REVISION:
             self._fault = f"The diary is from a newer frontdesk (schema {found}, not {REVISION}): upgrade this one."
             raise NewerDiaryError(self._fault)
         if found != REVISION:

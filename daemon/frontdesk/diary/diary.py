@@ -13,12 +13,13 @@ from sqlalchemy.exc import IntegrityError
 
 from frontdesk.core.bookings import WRONG_CODES_LAPSE, Booking, Call, DiaryUnavailableError, Refusal, Write
 from frontdesk.diary import tables
-from frontdesk.diary.database import Database, NewerDiaryError
+from frontdesk.diary.database import Database
 from frontdesk.diary.reader import Reader, seconds
 from frontdesk.diary.sqlite import Sqlite
 from frontdesk.diary.switchboard import Switchboard
 from frontdesk.diary.transaction import Evidence, RefusedError, Transaction
 from frontdesk.errors import InputError
+from frontdesk.settings.diary import DiarySettings
 from frontdesk.settings.schema import Settings
 
 FILE = "diary.sqlite"
@@ -138,21 +139,29 @@ class Diary(Reader):
         self.database.close()
 
 
-def open_diary(settings: Settings, state_dir: Path, clock: Callable[[], datetime] = real_time) -> Diary:
-    """A diary that is out of reach still opens: it has a fault until it answers."""
-    database = _postgres(settings) if settings.diary.url else Sqlite(state_dir / FILE)
+def open_diary(
+    settings: Settings, state_dir: Path, clock: Callable[[], datetime] = real_time, create: bool = True
+) -> Diary:
+    return Diary(settings, open_database(settings.diary, state_dir, create), clock)
+
+
+def open_database(settings: DiarySettings, state_dir: Path, create: bool) -> Database:
+    """One that is out of reach still opens: it has a fault until it answers. Raises NoDiaryError unless `create`."""
+    database = _postgres(settings, create) if settings.url else Sqlite(state_dir / FILE, create)
     try:
         with database.reading():
             pass
-    except DiaryUnavailableError as error:
-        if isinstance(error, NewerDiaryError):
-            raise
-    return Diary(settings, database, clock)
+    except InputError:  # there is no diary, or it is too new
+        database.close()
+        raise
+    except DiaryUnavailableError:
+        pass
+    return database
 
 
-def _postgres(settings: Settings) -> Database:
+def _postgres(settings: DiarySettings, create: bool) -> Database:
     try:
         from frontdesk.diary.postgres import Postgres
     except ImportError:
         raise InputError("diary.url needs the PostgreSQL driver: install the extra `frontdesk[postgresql]`.") from None
-    return Postgres(settings.diary)
+    return Postgres(settings, create)

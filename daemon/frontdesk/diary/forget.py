@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 from sqlalchemy import delete, select, update
 
+from frontdesk.core.bookings import DiaryUnavailableError
 from frontdesk.core.names import plain
 from frontdesk.diary.diary import Diary
 from frontdesk.diary.reader import Reader
 from frontdesk.diary.staff import sounding_like
 from frontdesk.diary.tables import audit, blocks, bookings, calls, outbox, outside
 from frontdesk.diary.transaction import Transaction
+from frontdesk.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,10 @@ def forget(diary: Diary, name: str, found: Traces) -> None:
     """The search is made beforehand, since in a large diary it would keep the kiosks from writing."""
     with diary.database.unhurried(), diary.transaction(by="command line") as transaction:
         _erase(transaction, name, found)
-    diary.database.scrub()
+    try:
+        diary.database.scrub()  # even if nothing was found, since that is how an interrupted run is finished
+    except DiaryUnavailableError as error:
+        raise InputError(f"Erased from the diary, but not yet from its files: {error}. Run this again.") from None
 
 
 def _erase(transaction: Transaction, name: str, found: Traces) -> None:

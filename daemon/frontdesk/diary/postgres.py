@@ -1,14 +1,17 @@
 """A diary on a PostgreSQL server, for several kiosks."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import psycopg
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Table, Text, func, select, text
+from sqlalchemy.exc import OperationalError
 
+from frontdesk.core.bookings import DiaryUnavailableError
 from frontdesk.diary import tables
-from frontdesk.diary.database import PATIENCE, Database
+from frontdesk.diary.database import PATIENCE, SCRUB_LOCK_WAIT, Database
 from frontdesk.settings.diary import DiarySettings
 from frontdesk.settings.paths import read_password
 
@@ -18,6 +21,12 @@ SILENT = "the database server does not answer"
 # A kiosk that loses power in the middle of a write must not keep the others waiting.
 # Compiling a query takes longer than running any of ours.
 _SESSION = f"SET lock_timeout = '{PATIENCE}s'; SET idle_in_transaction_session_timeout = '10s'; SET jit = off"
+
+# Whether anybody can still see the database as it was before a transaction. A rewrite keeps deleted rows for them.
+_SEEN_BEFORE = text(
+    "SELECT count(*) FROM pg_stat_activity WHERE coalesce(datname = current_database(), true)"
+    " AND greatest(age(backend_xmin), age(backend_xid)) > age(CAST(:transaction AS xid))"
+)
 
 
 class _Connection(psycopg.Connection[Any]):
@@ -40,15 +49,12 @@ class Postgres(Database):
     BEGIN_WRITING = f"BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({WRITERS_LOCK})"
     BEGIN_SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ; SET LOCAL idle_in_transaction_session_timeout = 0"
 
-    def __init__(self, settings: DiarySettings) -> None:
-        super().__init__("postgresql+psycopg://", creator=self._connect, pool_pre_ping=True)
+    def __init__(self, settings: DiarySettings, create: bool = True) -> None:
+        pooling = {"creator": self._connect, "max_overflow": -1, "pool_pre_ping": True}
+        super().__init__("postgresql+psycopg://", "the database that diary.url names", create, **pooling)
         self._settings = settings
         self._closed = False
         self._probe = threading.Thread()
-
-    def scrub(self) -> None:
-        with self.unhurried(), self.reading() as connection:
-            connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {', '.join(tables.metadata.tables)}")
 
     def continue_numbering(self, connection: Connection) -> None:
         for table in (tables.bookings, tables.blocks, tables.outbox, tables.audit):
@@ -57,6 +63,17 @@ class Postgres(Database):
     def close(self) -> None:
         self._closed = True
         super().close()
+
+    def _scrubbing(self, connection: Connection) -> Iterator[Callable[[], bool]]:
+        connection.exec_driver_sql(f"SET lock_timeout = {SCRUB_LOCK_WAIT}")
+        # The planner's statistics quote names, so they are made afresh, and their own table is rewritten too.
+        for table in tables.metadata.tables.values():
+            yield partial(_resample, connection, table)
+        mark = connection.scalar(text("SELECT CAST(CAST(pg_current_xact_id() AS xid) AS text)"))
+        yield lambda: not connection.scalar(_SEEN_BEFORE, {"transaction": mark})
+        for name in tables.metadata.tables:
+            yield partial(_rewrite, connection, name)
+        yield partial(_unless_locked, connection, "VACUUM FULL pg_statistic")  # skipped unless we own the database
 
     def _connect(self) -> _Connection:
         """Once the server has kept one caller waiting, the others fail at once, until a probe hears from it."""
@@ -91,3 +108,30 @@ class Postgres(Database):
         connection.patience = lambda: PATIENCE + 0.5 if self.hurried else None
         connection.execute(_SESSION)
         return connection
+
+
+def _resample(connection: Connection, table: Table) -> bool:
+    """ANALYZE keeps the old statistics of a table that has become empty. Restating a column's type drops them."""
+    texts = [f'ALTER "{column.name}" TYPE text' for column in table.columns if isinstance(column.type, Text)]
+    if texts and not connection.execute(select(table).limit(1)).first():
+        return _unless_locked(connection, f"ALTER TABLE {table.name} {', '.join(texts)}")
+    return _unless_locked(connection, f"ANALYZE {table.name}")
+
+
+def _rewrite(connection: Connection, table: str) -> bool:
+    file = select(func.pg_relation_filenode(table))
+    before = connection.scalar(file)
+    done = _unless_locked(connection, f"VACUUM FULL {table}")
+    if done and connection.scalar(file) == before:  # the server only warns
+        raise DiaryUnavailableError(f"only the owner of the table {table} may rewrite it")
+    return done
+
+
+def _unless_locked(connection: Connection, statement: str) -> bool:
+    try:
+        connection.exec_driver_sql(statement)
+    except OperationalError as error:
+        if isinstance(error.orig, psycopg.errors.LockNotAvailable):
+            return False
+        raise
+    return True

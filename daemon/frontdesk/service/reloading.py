@@ -37,7 +37,7 @@ class SettingsFile:
 
     def _check(self, asked: int) -> None:
         try:
-            self.accepted, self.refusal = validate(self._config, self._folder), None
+            self.accepted, self.refusal = validate(self._config, self._folder, create=True), None
             log.info("The settings are good, and apply between visits", extra={"EVENT": "reload"})
         except InputError as error:
             self.accepted, self.refusal = None, str(error)

@@ -2,36 +2,27 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from frontdesk import models
 from frontdesk.diary import open_diary
-from frontdesk.diary.diary import FILE
+from frontdesk.diary.database import NoDiaryError
 from frontdesk.diary.reassign import refuse_strays
 from frontdesk.errors import InputError
 from frontdesk.settings.file import load_settings
 from frontdesk.settings.schema import Settings
 
 
-def validate(config: Path | None, folder: Path) -> Settings:
-    """Raises InputError with what is wrong."""
+def validate(config: Path | None, folder: Path, create: bool = False) -> Settings:
+    """Raises InputError with what is wrong. Only the desk may `create` a diary: one made by root would shut it out."""
     settings = load_settings(config)
     require_models(settings)
-    if has_diary(settings, folder):
-        with closing(open_diary(settings, folder)) as diary:
-            if diary.fault:
-                raise InputError(f"The diary cannot be reached with these settings: {diary.fault}.")
-            refuse_strays(diary)
+    with suppress(NoDiaryError), closing(open_diary(settings, folder, create=create)) as diary:
+        if diary.fault:
+            raise InputError(f"The diary cannot be reached with these settings: {diary.fault}.")
+        refuse_strays(diary)
     return settings
-
-
-def has_diary(settings: Settings, folder: Path) -> bool:
-    """Opening a diary creates it, and one that a technician creates as root would shut the desk out."""
-    try:
-        return bool(settings.diary.url) or (folder / FILE).exists()
-    except OSError as error:
-        raise InputError(f"{folder} cannot be read: {error.strerror}. Run this as the desk's user.") from None
 
 
 def require_models(settings: Settings) -> list[str]:

@@ -1,7 +1,9 @@
 """Finds and reads the settings file, and reports all of its mistakes at once."""
 
 import os
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from difflib import get_close_matches
 from itertools import count
 from pathlib import Path
@@ -12,6 +14,8 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from frontdesk.errors import InputError
+from frontdesk.files import decoded
+from frontdesk.settings.diary import DiarySettings
 from frontdesk.settings.references import Key, Mistake, broken_references
 from frontdesk.settings.schema import Settings
 
@@ -33,11 +37,9 @@ _PLAIN_MESSAGES = {
 
 
 def load_settings(path: Path | None) -> Settings:
-    path = path or next((place for place in PLACES if place.exists()), None)
-    if path is None:
-        raise InputError(f"There are no settings: pass --config FILE, or write {' or '.join(map(str, PLACES))}.")
+    path = _find(path)
     mistakes: list[Mistake] = []
-    written = _read(path, mistakes)
+    written = _parse(_read(path), path, mistakes)
     if not isinstance(written, dict):
         raise InputError(f"{path} holds no settings: it needs at least a `practice:` section.")
     mistakes += broken_references(written)
@@ -51,8 +53,35 @@ def load_settings(path: Path | None) -> Settings:
     raise InputError("\n".join([f"{path} has {len(lines)} mistake{'s' * (len(lines) > 1)}:", *lines]))
 
 
+def diary_despite_mistakes(path: Path | None) -> DiarySettings | None:
+    """Where a file that was refused keeps its diary, or None if the mistakes leave that in doubt."""
+    path = _find(path)
+    text = decoded(_read(path))
+    section = top_level("diary").search(text)
+    if not re.search(r"(?im)^[^#\n]*postgre", text) and not (section and re.search(r"(?m)^[^#\n]*://", section[0])):
+        return DiarySettings()
+    mistakes: list[Mistake] = []
+    with suppress(InputError, ValidationError):
+        match section and _parse(section[0].encode(), path, mistakes):
+            case {"diary": {"url": str(url), **rest}} if not mistakes and len(top_level("diary").findall(text)) == 1:
+                place = {"url": url, "password_file": rest.get("password_file")}
+                return DiarySettings.model_validate(place, context={"folder": path.absolute().parent})
+    return None
+
+
+def top_level(key: str) -> re.Pattern[str]:
+    """Finds a top-level key in the file's text, down to its last indented line."""
+    return re.compile(rf"^{key} *:.*\n?(?:(?:#.*\n|\n)*[ \t].*\n?)*", re.MULTILINE)
+
+
+def state_path(path: Path | None) -> Path:
+    """Where the state folder is, or would be."""
+    return path or Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state", "frontdesk")
+
+
 def state_dir(path: Path | None) -> Path:
-    path = path or Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state", "frontdesk")
+    """The state folder, which is made if it is new."""
+    path = state_path(path)
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
@@ -60,16 +89,27 @@ def state_dir(path: Path | None) -> Path:
     return path
 
 
-def _read(path: Path, mistakes: list[Mistake]) -> object:
+def _find(path: Path | None) -> Path:
+    if found := path or next((place for place in PLACES if place.exists()), None):
+        return found
+    raise InputError(f"There are no settings: pass --config FILE, or write {' or '.join(map(str, PLACES))}.")
+
+
+def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(LARGEST_FILE + 1)
-        if len(content) > LARGEST_FILE:
-            raise InputError(f"{path} is larger than {LARGEST_FILE} bytes.")
-        root = yaml.compose(content, yaml.SafeLoader)
-        return root and _plain(root, (), mistakes, count())
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    if len(content) > LARGEST_FILE:
+        raise InputError(f"{path} is larger than {LARGEST_FILE} bytes.")
+    return content
+
+
+def _parse(content: bytes, path: Path, mistakes: list[Mistake]) -> object:
+    try:
+        root = yaml.compose(content, yaml.SafeLoader)
+        return root and _plain(root, (), mistakes, count())
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         hint = " Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else ""
