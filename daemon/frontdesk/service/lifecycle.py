@@ -14,6 +14,7 @@ from frontdesk.diary import open_diary
 from frontdesk.diary.reassign import refuse_strays
 from frontdesk.errors import InputError
 from frontdesk.service import manager
+from frontdesk.service.kiosk_lock import KioskLock
 from frontdesk.service.loop import Ending, Loop
 from frontdesk.service.reloading import SettingsFile
 from frontdesk.settings.file import load_settings, state_dir
@@ -28,6 +29,7 @@ class Start:
     """The settings are handed over, since the file may hold a mistake by the time that they are needed."""
 
     settings: Settings
+    lock: KioskLock
     fallback: Settings | None = None  # should the desk not start on them
     refusal: str | None = None  # of the settings in the file
     crashed_at: float = -RELAPSE
@@ -37,7 +39,7 @@ class Start:
 def serve(config: Path | None, folder: Path | None) -> int:
     """Gives the exit status."""
     try:
-        start, folder = _handed_over() or Start(load_settings(config)), state_dir(folder)
+        start, folder = _handed_over() or Start(load_settings(config), KioskLock()), state_dir(folder)
         file = SettingsFile(config, folder, start.refusal)
         signal.signal(signal.SIGHUP, lambda *_: file.reload())
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGHUP])
@@ -52,7 +54,8 @@ def serve(config: Path | None, folder: Path | None) -> int:
     crashed_at = time.monotonic() if ending is Ending.CRASH else start.crashed_at
     if not 0 < crashed_at - start.crashed_at < RELAPSE:
         again, accepted = file.is_unchecked, file.accepted
-        _execute(Start(accepted or start.settings, accepted and start.settings, file.refusal, crashed_at, again))
+        settings, fallback = accepted or start.settings, accepted and start.settings
+        _execute(Start(settings, start.lock, fallback, file.refusal, crashed_at, again))
     manager.status("Stopped after a second internal error; see the journal")
     return 1
 
@@ -60,6 +63,7 @@ def serve(config: Path | None, folder: Path | None) -> int:
 def _run(start: Start, folder: Path, file: SettingsFile) -> Ending:
     loop = None
     try:
+        start.lock.take(folder, start.settings.kiosk.id)
         with closing(open_diary(start.settings, folder)) as diary, ExitStack() as parts:
             refuse_strays(diary)
             loop = Loop(diary, folder, file, parts)
@@ -69,7 +73,8 @@ def _run(start: Start, folder: Path, file: SettingsFile) -> Ending:
     except Exception as error:  # the libraries that load models fail in ways of their own
         if start.fallback and not loop:
             refusal = str(error) or type(error).__name__
-            _execute(Start(start.fallback, refusal=refusal, reload=file.is_unchecked or bool(file.accepted)))
+            again = file.is_unchecked or bool(file.accepted)
+            _execute(Start(start.fallback, start.lock, refusal=refusal, reload=again))
         raise
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)  # nothing is left to finish, and a late stop must not be swallowed
