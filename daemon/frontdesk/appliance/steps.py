@@ -76,14 +76,15 @@ def installing(checkout: Path, box: Box) -> list[Step]:
         ),
         *_step("Stop the desk", "systemctl stop frontdesk.service 'frontdesk-backup.*'", when=box.program),
         *_step(
-            # Not with frontdesk: the new one would migrate it first, and the old one may be gone or broken.
             "Back up the diary",
-            f"runuser -u frontdesk -- sqlite3 {DIARY} \"VACUUM INTO '{copy}.sqlite'\"",
+            f"cd {shlex.quote(str(checkout / 'daemon'))} && "
+            f"/usr/bin/python3 -B -m frontdesk.appliance.snapshot {DIARY} {copy}.sqlite",
             when=box.diary_file,
         ),
         *_step(
             "Back up the shared diary",
-            f"{COMMAND} bookings backup {copy}-shared.sqlite",
+            # Not as an option, which the installed version may lack.
+            f"FRONTDESK_MISSING_OK=1 {COMMAND} bookings backup {copy}-shared.sqlite",
             when=box.shared_diary and box.program,
         ),
         *_step(
