@@ -76,7 +76,9 @@ def day(tmp_path_factory):
                 transaction.add_block("Dr Berg", NOW, NOW + timedelta(hours=1), None)
                 first = diary.booking(1)
                 astray = Outside("Dr Amin", first.slot.start, first.end, copy_of=2)
-                following.keep(transaction, "Dr Amin", {"event": astray}, NOW, NOW + timedelta(minutes=15))
+                midnight = NOW.replace(day=20, hour=0)
+                held = Outside("Dr Amin", midnight, midnight + timedelta(days=1), None, shown_free=True)
+                following.keep(transaction, "Dr Amin", {"event": astray, "day": held}, NOW, NOW + timedelta(minutes=15))
             broker.start()
             return Day(server, diary, broker, staff, home)
 
