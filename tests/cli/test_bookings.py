@@ -128,16 +128,6 @@ def test_reassigning_points_out_what_the_new_practitioner_cannot_take(run):
     assert json.loads(handed) == {"bookings": 2, "blocks": 0, "unsuited": [1]}
 
 
-@pytest.mark.parametrize(("piped", "status", "left"), [(b"n\n", 2, 1), (b"yes\n", 0, 0), (b"", 0, 0)])
-def test_an_answer_that_is_piped_to_forget_counts_and_none_is_waited_for(run, options, piped, status, left):
-    run(*ADD, "2026-03-06T10:00")
-    reading, writing = os.pipe()
-    with os.fdopen(reading, "rb") as stdin, os.fdopen(writing, "wb", 0) as script:
-        script.write(piped)
-        assert subprocess.run([FRONTDESK, "forget", "Zoë [b]Meyer", *options], stdin=stdin).returncode == status
-    assert len(json.loads(run("bookings", "list", "--json"))) == left
-
-
 def test_a_terminal_is_asked_before_a_mere_note_is_forgotten(run, options):
     run(*ADD, "2026-03-06T10:00", "--note", "Ann Lee's daughter")
     keyboard, terminal = os.openpty()

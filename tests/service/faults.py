@@ -4,7 +4,7 @@ import resource
 import shutil
 import sqlite3
 import subprocess
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cache, partial
 
 import numpy as np
@@ -84,7 +84,12 @@ def full_disk(box):
         usual = limit()
         return between(lambda: limit((16_384, usual[1])), lambda: limit(usual))
     filler = box.state / "filler"
-    return between(lambda: filler.write_bytes(bytes(shutil.disk_usage(box.state).free)), filler.unlink)
+
+    def fill():
+        with suppress(OSError):  # it runs out of room, however much the desk has just written
+            filler.write_bytes(bytes(shutil.disk_usage(box.state).total))
+
+    return between(fill, filler.unlink)
 
 
 # Those that need no visitor to show, each with the part that reports it.

@@ -13,7 +13,7 @@ import typer
 from frontdesk.cli import options
 from frontdesk.doctor.finding import Finding
 from frontdesk.errors import InputError
-from frontdesk.settings.file import load_settings, state_dir
+from frontdesk.settings.file import load_settings, state_path
 
 app = typer.Typer()
 
@@ -45,13 +45,13 @@ def doctor(
         raise InputError("Give --settings alone, or --voice with or without --model.")
     findings: Iterable[Finding]
     if only_settings:
-        findings = [_settings(config, state_dir(folder))]
+        findings = [_settings(config, state_path(folder))]
     elif voice:
         findings = _talking_model(config, model)
     else:
         from frontdesk.doctor.examination import examine
 
-        findings = examine(config, state_dir(folder), _meter if sys.stderr.isatty() else lambda _: None)
+        findings = examine(config, state_path(folder), _meter if sys.stderr.isatty() else lambda _: None)
     all_well = True
     for finding in findings:
         all_well &= finding.ok

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from frontdesk.cli.confirming import confirm
 from frontdesk.cli.opening import opened_for_staff
 from frontdesk.cli.options import Config, Json, StateDir
 
@@ -21,7 +20,7 @@ app = typer.Typer()
 @app.command()
 def forget(
     name: Annotated[str, typer.Argument(help="The full name, as the diary spells it.")],
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first, as it does at a terminal.")] = False,
     config: Config = None,
     state_dir: StateDir = None,
     as_json: Json = False,
@@ -33,8 +32,9 @@ def forget(
     name = clean_name(name)
     with opened_for_staff(config, state_dir) as diary:
         found = erasing.traces(diary, name)
-        if (found.bookings or found.calls or found.notes or found.blocks) and not yes:
-            confirm("Erase these for good?", lambda: _show(diary, found))
+        if (found.bookings or found.calls or found.notes or found.blocks) and sys.stdin.isatty() and not yes:
+            _show(diary, found)
+            typer.confirm("Erase these for good?", abort=True, err=True)
         erasing.forget(diary, name, found)
     if as_json:
         print(json.dumps(asdict(found)))

@@ -99,8 +99,10 @@ class Transaction(Reader):
         return self._change(booking, "new_code", code=self._fresh_code(booking.name, booking.code))
 
     def count_wrong_code(self, name: str | None, against: Sequence[int], at: datetime) -> None:
-        for aim in [*([{"name": name}] if name else []), *({"booking": booking} for booking in against)]:
-            self._insert(tables.wrong_codes, at=seconds(at), **aim)
+        if name:
+            self._insert(tables.wrong_codes, at=seconds(at), name=name)
+        for booking in against:
+            self._insert(tables.wrong_codes, at=seconds(at), booking=booking)
 
     def clear_wrong_codes(self, name: str, bookings: Sequence[int]) -> bool:
         """Those given under this name, and those counted against these bookings. Whether there were any."""

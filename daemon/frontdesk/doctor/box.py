@@ -83,7 +83,8 @@ def _whisper_on(card: str, recogniser: RecogniserSettings) -> Finding | None:
 
 
 def disk(folder: Path) -> Finding:
-    free = Disk(folder).free_megabytes
+    nearest = next(place for place in (folder, *folder.absolute().parents) if os.access(place, os.F_OK))
+    free = Disk(nearest).free_megabytes
     remedy = f"Keep {LOW_MEGABYTES} MB free: move old backups away, and run `journalctl --vacuum-size=200M`."
     return Finding("disk", f"{free} MB are free for {folder}", remedy if free < LOW_MEGABYTES else None)
 
