@@ -71,6 +71,7 @@ class Act(StrEnum):
     GOODBYE = auto()  # also "that's all"
     BACKCHANNEL = auto()  # nothing but "mm-hm", "uh-huh", "um": never a yes
     PERSON = auto()
+    MESSAGE = auto()  # "can I leave a message?", "tell them ..."
     DELIVERY = auto()
     PAYMENT = auto()
     PAIN = auto()

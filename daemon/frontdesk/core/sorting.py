@@ -22,12 +22,14 @@ SPELT = re.compile(r"\b[A-Z]+\W*$")  # ends in letters, as Whisper writes them
 
 def context(visit: Visit, now: datetime) -> Context:
     ledger, question = visit.ledger, visit.question
-    if visit.put_away and visit.task_put_away and visit.nudged:  # the answer to their last question may still come
+    if visit.put_away and visit.task_put_away and question and question.passing:
+        # The answer to their last question may still come.
         return replace(context(visit.put_away.visit, now), name=None)
     asking, options = (question.behind or question.asking, question.options) if question else (Asking.OPEN, ())
     name = visit.offer.name if visit.offer else ledger.name or visit.job.doubted_name
+    so_far = ledger.phone if asking is Asking.PHONE else None  # where lengths vary, a whole number may go on
     among = None if visit.offer else ledger.days
-    return Context(now, asking, *visit.slot_in_mind, name, options, among, ledger.phone_start or "")
+    return Context(now, asking, *visit.slot_in_mind, name, options, among, ledger.phone_start or so_far or "")
 
 
 def languages(visit: Visit, world: World) -> tuple[str, ...]:

@@ -45,8 +45,54 @@ def test_a_message_that_goes_on_after_a_pause_or_a_nudge_is_kept_whole(unanswere
 def test_a_message_does_not_replace_what_the_visitor_came_for(lobby):
     lobby.say("I booked by phone and I want to move it to Friday at three.", "Nora Keane.")
     lobby.wait(70)
-    lobby.say("Mornings are fine too.")
-    assert lobby.calls[0].message == "Asked for Friday the 5th of March, 3 pm. Mornings are fine too."
+    lobby.say("My name is Nora Keane. Mornings are fine too.")
+    [call] = lobby.calls
+    assert call.message == "Asked for Friday the 5th of March, 3 pm. My name is Nora Keane. Mornings are fine too."
+
+
+def test_a_message_after_a_silence_is_not_filed_under_the_last_visitor_s_name_and_number(lobby):
+    lobby.say("My name is Nora Keane, my number is 07700 900111, and I need a person.")
+    lobby.wait(80)
+    lobby.say("It is about my bill.", NUMBER)
+    assert {(call.name, call.phone, call.message) for call in lobby.calls} == {
+        ("Nora Keane", "07700900111", None),
+        (None, NUMBER, "It is about my bill."),
+    }
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["Can I leave a message?", "I will come back at four about the refund."],
+        ["I need a person.", "Could I leave a message?", "I will come back at four about the refund."],
+        ["Please tell them I will come back at four about the refund."],
+    ],
+)
+def test_a_message_can_be_left_without_waiting(lobby, words):
+    lobby.say(*words, NUMBER)
+    assert [(call.wish, call.message, call.phone) for call in lobby.calls] == [(None, words[-1], NUMBER)]
+
+
+def test_an_afterthought_joins_the_message_and_a_request_does_not(unanswered):
+    unanswered.say("It is about my bill.", NUMBER, "Only after five, please.", "My name is Bob Stone.")
+    unanswered.say("I'd like a cleaning on Friday at nine.", "Bob Stone.", "Yes.")
+    assert [call.message for call in unanswered.calls] == [
+        "It is about my bill. Only after five, please. My name is Bob Stone."
+    ]
+    assert len(unanswered.booked) == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "kept"),
+    [
+        (["07700 9004."], "077009004"),
+        (["07700 900111 or 020 7946 0018."], "07700 900111"),
+        (["07700 900111.", "No, the last digit is five."], "the last digit is five"),
+    ],
+)
+def test_staff_get_all_that_was_said_of_a_number(unanswered, words, kept):
+    unanswered.say("It is about my bill.", *words)
+    assert kept in repr(unanswered.calls)
 
 
 def test_words_to_the_desk_and_its_buttons_are_no_message(unanswered):
@@ -84,6 +130,8 @@ def test_a_message_that_cannot_go_out_is_not_said_to_have(unanswered):
         ["07700 900.", "Four five six."],
         ["Oh seven seven.", "Double oh, nine hundred.", "Four fifty-six."],
         ["07700 90045.", "07700 900456."],
+        ["07700 800.", "Sorry, 900.", "07700 900456."],
+        ["07700 800.", "Start again.", "07700 900456."],
         ["07700 9004567.", "07700 900456."],
     ],
 )
@@ -93,6 +141,13 @@ def test_a_number_that_is_not_whole_is_asked_for_again_and_changes_no_time(words
         assert lobby.visit.asking == "phone"
         lobby.say(*words[1:], "Yes.")
         assert (lobby.booked, lobby.diary.booking(1).phone) == (["04 Mar 11:00 Nora Keane"], NUMBER)
+
+
+@pytest.mark.parametrize("words", ["No, the last digit is four.", "No, it ends in 124."])
+def test_putting_a_digit_right_changes_no_time(lobby, words):
+    lobby.say(WHOLE_REQUEST, "My number is 07700 900123.", words)
+    assert lobby.visit.asking == "phone"
+    assert "at 11 am" in lobby.say(NUMBER)
 
 
 def test_a_typed_number_is_judged_by_the_practice_s_region():

@@ -25,7 +25,7 @@ def test_more_time_puts_off_the_end(lobby):
     lobby.wait(25)
     lobby.tap("More time")
     assert lobby.wait(50) == ""
-    lobby.say("Yes.")
+    lobby.say("Yes.", "Nora Keane.", "Yes.")
     assert len(lobby.booked) == 1
 
 

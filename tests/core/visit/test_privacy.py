@@ -11,6 +11,7 @@ HERS = re.compile(r"Nora|Keane|Thursday|Thu 4|11 am|0 ?7 ?7 ?0 ?0|floss")
 TOLD = (WHOLE_REQUEST, "My number is 07700 900456.", "Remind me to floss.")
 LEFT = {
     "at the read-back": (TOLD, 40),
+    "after asking for time": ((*TOLD, "Hang on."), 55),
     "after booking": ((*TOLD, "Yes."), 15),
     "after her code was said": ((*TOLD, "Yes.", "What's my code?"), 15),
     "waiting for staff": ((*TOLD, "I need a person."), 40),
@@ -49,6 +50,28 @@ def test_what_she_says_after_the_silence_counts_once_she_has_given_her_name(lobb
     lobby.say("Make it twelve.", "Nora Keane.", "Yes.")
     booking = lobby.diary.booking(1)
     assert (lobby.booked, booking.phone, booking.notes) == (["04 Mar 12:00 Nora Keane"], "07700900456", ("floss",))
+
+
+@pytest.mark.parametrize(
+    ("seconds", "words"),
+    [
+        (20, ["Hello.", "I need a cleaning on Friday at nine.", "Bob Stone."]),
+        (20, ["Book a cleaning on Friday at nine, my name is Bob Stone."]),
+        (0, ["Hi, I need a cleaning on Friday at nine, my name is Bob Stone."]),
+    ],
+)
+def test_somebody_who_plainly_steps_up_before_the_nudge_inherits_nothing(lobby, seconds, words):
+    lobby.say(*TOLD)
+    lobby.wait(seconds)
+    assert not HERS.search(" ".join(lobby.say(sentence) for sentence in (*words, "Yes.")))
+    booking = lobby.diary.booking(1)
+    assert (booking.name, booking.phone, booking.notes) == ("Bob Stone", None, ())
+
+
+def test_she_may_give_her_name_in_halves(lobby):
+    lobby.say(*TOLD)
+    lobby.wait(40)
+    assert "Thursday" in lobby.say("Yes.", "Nora.", "Keane.")
 
 
 def test_she_can_come_back_by_touch(lobby):

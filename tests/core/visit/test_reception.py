@@ -89,7 +89,7 @@ def test_three_wrong_codes_lock_the_name_across_visits_and_spellings(lobby):
     assert lobby.visit.help.call.reason is Reason.LOCKED
 
 
-@pytest.mark.parametrize(("guesser", "patient"), [("Tina Ross", "Ron Stone"), ("Ben Carr", "Rebecca Noe")])
+@pytest.mark.parametrize(("guesser", "patient"), [("Tina Ross", "Stan Rae"), ("Ben Carr", "Rebecca Noe")])
 def test_names_that_only_share_their_consonants_share_no_lock(lobby, guesser, patient):
     code = lobby.staff_book("2027-03-04T11:00", patient).code
     for _ in range(3):

@@ -63,9 +63,11 @@ class Dictation:
                     if kind == "code":
                         dictated.code, dictated.unfinished = digits, len(digits) < CODE_DIGITS
                     else:
-                        before = [word.text for word in words[: phrase.start][-2:] if word.text not in PAUSES]
-                        plus = "+" if before and before[-1] in self._plus else ""
-                        _keep_phone(dictated, plus + digits, context.phone_start, self._practice.phone_region)
+                        before = [at for at in range(phrase.start)[-2:] if words[at].text not in PAUSES][-1:]
+                        plus = "+" if before and words[before[0]].text in self._plus else ""
+                        dictated.places.update(before if plus else ())
+                        mends = any(p.has("no", "correction") for p in phrases if p.end <= phrase.start)
+                        _keep_phone(dictated, plus + digits, mends, context, self._practice.phone_region)
                     dictated.places.update(range(phrase.start, end))
                 if not phrase.has("pause", "filler", "no", "correction") and not digits:
                     kind = asked
@@ -132,13 +134,13 @@ def _is_all_said(phrases: Sequence[Phrase], start: int, end: int) -> bool:
     return end >= last.end and not any(p.has("at", "day", "bound", "unknown") for p in phrases if p.end == start)
 
 
-def _keep_phone(dictated: Dictated, digits: str, start: str, region: str | None) -> None:
-    digits = phones.continued(start, digits, region)
+def _keep_phone(dictated: Dictated, digits: str, mends: bool, context: Context, region: str | None) -> None:
+    """Nobody can tell where a few digits after "sorry" belong, so the number is then asked for again."""
+    digits = digits if mends else phones.continued(context.phone_start, digits, region)
     number = phones.whole(digits, region)
     dictated.unfinished = number is phones.Flaw.TOO_SHORT
-    dictated.phone, dictated.phone_start = (
-        (number, None) if isinstance(number, str) else (None, digits * dictated.unfinished)
-    )
+    may_go_on = dictated.unfinished and (not mends or digits.startswith(("0", "+")))
+    dictated.phone, dictated.phone_start = (number, None) if isinstance(number, str) else (None, digits * may_go_on)
 
 
 def _take_reminder(dictated: Dictated, text: str, words: Sequence[Word], phrases: Sequence[Phrase]) -> None:

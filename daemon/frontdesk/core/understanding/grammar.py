@@ -62,7 +62,7 @@ class Grammar:
             code=dictated.code,
             reminder=dictated.reminder,
             unfinished=hesitating or dictated.unfinished or self._ending.is_open(*scan),
-            has_other_words=any(phrase.has("unknown", *SIGNS) for phrase in phrases),
+            has_other_words=any(phrase.has("unknown", "or", *SIGNS) for phrase in phrases),
         )
         meaning = _with_schedule(self._with_choices(meaning, phrases), phrases, context)
         meaning = intent.settled(_with_topics(_with_option(meaning, phrases, context), phrases), phrases)

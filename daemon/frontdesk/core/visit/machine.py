@@ -59,7 +59,7 @@ def _dispatch(step: Step, event: VisitEvent) -> None:
         case Heard():
             offers.count_heard(step, event)
             if not visit.nudged:
-                visit.active_at = max(visit.active_at, event.at)
+                visit.active_at, visit.quiet_since = max(visit.active_at, event.at), event.at
         case Settled():
             _settle(step, event)
         case Tick() if not visit.writing:

@@ -4,15 +4,16 @@ from dataclasses import replace
 
 from frontdesk.core.effects import Forget
 from frontdesk.core.meaning import Act, Asking, Meaning
+from frontdesk.core.names import could_be
 from frontdesk.core.phrases import line
 from frontdesk.core.practice import Patience
 from frontdesk.core.visit import messages, privacy, staff
 from frontdesk.core.visit.ledger import Ledger
-from frontdesk.core.visit.state import Phase, Staff, Touch, Turn, Visit, just
+from frontdesk.core.visit.state import Phase, Speech, Staff, Touch, Turn, Visit, just
 from frontdesk.core.visit.step import Step
 
 WARY_SECONDS = 300
-TRUST_SECONDS = 12  # of silence after a task, for which the next speaker is taken to be the same person
+TRUST_SECONDS = 12  # of silence, after which somebody who finds a task done, or says hello, may be new
 ADDRESSING = {Act.GREETING, Act.ASKS_HOURS, Act.ASKS_SERVICES, Act.ASKS_DESK, *staff.REASONS}
 IDLE_REMARKS = {Act.YES, Act.NO, Act.THANKS, Act.GOODBYE, Act.BACKCHANNEL, Act.GIVE_UP, Act.WAIT}
 
@@ -29,9 +30,11 @@ def admit(step: Step, turn: Turn) -> bool:
     addressed = addresses_desk(meaning) or isinstance(turn.source, Touch)
     if step.visit.parted and not addressed:
         return False
+    if step.visit.id and _may_have_stepped_up(step.visit, turn):
+        privacy.hide(step)
     if _is_somebody_new(step.visit, meaning):
         _start_afresh(step, turn)
-    step.visit.unattended = False
+    step.visit.unattended, step.visit.quiet_since = False, world.seconds
     if step.visit.id is None:
         wary, barred = world.seconds < step.visit.wary_until, world.notices().paused
         heeded = staff.reason_in(meaning) if barred else addressed or not (wary or meaning.acts & IDLE_REMARKS)
@@ -44,12 +47,20 @@ def admit(step: Step, turn: Turn) -> bool:
     return True
 
 
+def _may_have_stepped_up(visit: Visit, turn: Turn) -> bool:
+    """Sooner than silence alone would tell: two of a pause, a greeting, and a request under another name."""
+    meaning, known = turn.meaning, visit.ledger.name
+    paused = isinstance(turn.source, Speech) and turn.source.began - visit.quiet_since >= TRUST_SECONDS
+    renames = bool(meaning.task and meaning.name and known and not could_be(meaning.name, known))
+    return not visit.unattended and paused + (Act.GREETING in meaning.acts) + renames >= 2
+
+
 def _is_somebody_new(visit: Visit, meaning: Meaning) -> bool:
     greets = Act.GREETING in meaning.acts
     has_own_errand = meaning.task is not None and (greets or meaning.task is not (visit.task or visit.task_put_away))
     after_silence = visit.unattended or visit.put_away is not None
     is_new = (visit.phase is Phase.DONE and greets) or (after_silence and has_own_errand)
-    is_message = messages.is_being_left(visit) and not visit.nudged
+    is_message = messages.is_being_left(visit) and not (visit.nudged or (greets and has_own_errand))
     return visit.parted or (is_new and not is_message and not privacy.is_back(visit, meaning))
 
 
@@ -62,15 +73,17 @@ def _start_afresh(step: Step, turn: Turn) -> None:
         return
     step.drop_task()
     step.forget_person()
+    staff.lose_caller(step)
     visit.made = ()
-    # After a nudge, a request may be the message or the next visitor's errand, so it is taken for both.
-    if turn.meaning.task and messages.take(step, turn):
+    # The request may be the message or the next visitor's errand, so it is taken for both.
+    if turn.meaning.task and messages.is_being_left(visit) and messages.take(step, turn):
         visit.help = replace(visit.help, staff=Staff.NOTIFIED)
 
 
 def begin(step: Step, engaged: bool = True) -> None:
     visit = step.visit
-    visit.id, visit.engaged, visit.active_at = step.new_key(), engaged, step.world.seconds
+    visit.id, visit.engaged = step.new_key(), engaged
+    visit.active_at = visit.quiet_since = step.world.seconds
 
 
 def end(step: Step, reason: str) -> None:
@@ -101,7 +114,7 @@ def stay(step: Step, engaged: bool = True) -> None:
     if visit.id:
         visit.misses, visit.engaged = 0, visit.engaged or engaged
         visit.nudged = visit.unattended = False
-        visit.active_at = max(visit.active_at, step.world.seconds)
+        visit.active_at, visit.quiet_since = max(visit.active_at, step.world.seconds), step.world.seconds
 
 
 def give_time(step: Step) -> None:
@@ -133,5 +146,6 @@ def watch(step: Step) -> None:
         visit.nudged = True
         step.interject("still_there", on_yes=just(Act.PRESENT))
     finished = visit.phase is Phase.DONE and visit.asking is Asking.OPEN
-    if nudges or (not visit.unattended and quiet >= (TRUST_SECONDS if finished else world.patience.nudge_seconds)):
+    trusted_for = TRUST_SECONDS if finished else world.patience.nudge_seconds
+    if not visit.unattended and (nudges or world.seconds - visit.quiet_since >= trusted_for):
         privacy.hide(step)

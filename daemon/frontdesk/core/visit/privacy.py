@@ -5,6 +5,8 @@ from dataclasses import replace
 from frontdesk.core.effects import Forget
 from frontdesk.core.meaning import Act, Meaning
 from frontdesk.core.names import same_person
+from frontdesk.core.phrases import line
+from frontdesk.core.visit import staff
 from frontdesk.core.visit.ledger import Ledger
 from frontdesk.core.visit.state import Done, Job, PutAway, Visit, just
 from frontdesk.core.visit.step import Step
@@ -17,6 +19,7 @@ def hide(step: Step) -> None:
     visit = step.visit
     visit.unattended, visit.entry = True, ""
     step.effects.append(Forget())
+    staff.lose_caller(step)
     if names := _names(visit):
         _put_away(step, names)
     else:
@@ -36,6 +39,8 @@ def give_back(step: Step, put_away: PutAway) -> None:
     visit, before = step.visit, put_away.visit
     visit.ledger, visit.job, visit.queue, visit.done = before.ledger, before.job, before.queue, before.done
     visit.made, visit.question, visit.put_away = before.made, before.question, None
+    if visit.help and visit.help.call.name in put_away.names:
+        visit.help = replace(visit.help, orphaned=False)
     visit.opened = before.opened if before.opened in before.made else None
 
 
@@ -48,6 +53,8 @@ def _names(visit: Visit) -> tuple[str, ...]:
 
 def _put_away(step: Step, names: tuple[str, ...]) -> None:
     visit = step.visit
+    if visit.task and not visit.nudged:
+        step.interject()  # as the nudge does: whoever comes back is asked afresh
     visit.put_away = PutAway(replace(visit, put_away=None), names)
     visit.ledger, visit.job, visit.queue = Ledger(), Job(), ()
     visit.opened = visit.offer = visit.untold = None
@@ -58,3 +65,5 @@ def _put_away(step: Step, names: tuple[str, ...]) -> None:
         visit.question = replace(visit.question, options=(), behind=None)
     else:
         step.interject(on_no=just(Act.GOODBYE) if visit.done else None)
+        if visit.task_put_away and not visit.calling_staff:
+            visit.said = (line("ask_name_back"),)  # shown, in place of a question that nobody can answer now

@@ -17,10 +17,11 @@ def carry_on(step: Step) -> None:
     """Ask for the next thing that the task needs, or read it back."""
     visit = step.visit
     visit.question = visit.offer = None
+    has_news = staff.note_details(step)
     if (start := visit.ledger.phone_start) is not None:
         step.ask(Asking.PHONE, line("ask_phone_rest" if start else "ask_phone_again"), on_no=Meaning(phone=""))
         return
-    if staff.follow_up(step):
+    if staff.follow_up(step, has_news):
         return
     if visit.task_put_away and not visit.ledger.name:
         step.ask(Asking.NAME, line("ask_name_back"), on_no=just(Act.GIVE_UP))

@@ -52,6 +52,8 @@ def _as_answer(step: Step, question: Question, turn: Turn) -> Meaning:
         and replace(meaning, acts=acts - {Act.NO}) == Meaning(task=Task.MOVE)
     ):
         return just(Act.NO)  # "can I change it?"
+    if step.visit.ledger.phone_start and Act.GIVE_UP in acts:  # "start again" is about the number
+        return Meaning(phone_start="")
     if question.asking is Asking.PRACTITIONER and Act.PICK in acts:
         return replace(meaning, acts=acts - {Act.PICK}, practitioner="")
     if not (details.has_details(meaning) or asides.is_question(meaning) or staff.reason_in(meaning)):

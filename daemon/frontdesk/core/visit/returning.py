@@ -12,16 +12,21 @@ from frontdesk.core.visit.step import Step
 def turn_to_answer(step: Step, put_away: PutAway, turn: Turn) -> Turn | None:
     """None if it has to wait for the name, which has then been asked for."""
     visit, meaning = step.visit, turn.meaning
+    if is_back := privacy.is_back(visit, meaning):
+        privacy.give_back(step, put_away)
     if staff.reason_in(meaning) or messages.is_being_left(visit):
         return turn
-    if privacy.is_back(visit, meaning):
-        privacy.give_back(step, put_away)
+    if is_back:
         rest = replace(meaning, name=None, unfinished=False)
         says_more = details.has_details(rest) or asides.is_question(rest)
         return replace(turn, meaning=rest) if says_more else put_away.turn or replace(turn, meaning=just(Act.PRESENT))
     if not (meaning.recall or details.has_details(asides.without_topic(meaning))):
         return turn
     visit.made = ()
+    if meaning.name and " " not in meaning.name and not visit.job.doubted_name:
+        visit.job = replace(visit.job, doubted_name=meaning.name)
+        step.ask(Asking.NAME, line("ask_whole_name"), on_no=just(Act.GIVE_UP))
+        return None
     if meaning.name:
         return _of_somebody_else(step, put_away, turn)
     if visit.ledger.name or (visit.done and meaning.service):

@@ -6,7 +6,7 @@ from frontdesk.core.bookings import URGENT, Call, DiaryUnavailableError, DiaryVi
 from frontdesk.core.effects import CallStaff
 from frontdesk.core.meaning import Act, Asking, Meaning
 from frontdesk.core.phrases import Digits, Line, line
-from frontdesk.core.visit.state import Help, Staff, Visit, just
+from frontdesk.core.visit.state import Help, Staff, just
 from frontdesk.core.visit.step import Step
 from frontdesk.core.wording import spoken
 
@@ -18,6 +18,7 @@ REASONS = {
     Act.DELIVERY: Reason.DELIVERY,
     Act.PAYMENT: Reason.PAYMENT,
     Act.PERSON: Reason.PERSON,
+    Act.MESSAGE: Reason.PERSON,
 }
 
 
@@ -37,13 +38,30 @@ def call(step: Step, reason: Reason) -> None:
         step.effects.append(CallStaff(record))
     if waiting and _urgency(waiting.reason) > _urgency(reason):
         record = waiting  # the answer to that is the one to wait for
-    visit.help, visit.offer = Help(record, step.world.seconds, step.world.reaches_staff), None
+    orphaned = record is waiting and visit.help is not None and visit.help.orphaned
+    visit.help, visit.offer = Help(record, step.world.seconds, step.world.reaches_staff, orphaned=orphaned), None
     announce(step, reason)
     step.interject()
 
 
 def announce(step: Step, reason: Reason) -> None:
     step.tell(_explanation(step, reason), _calling(step, reason))
+
+
+def lose_caller(step: Step) -> None:
+    """Whoever speaks next may be somebody else, whose words must not be filed under this call's name or number."""
+    if waiting := step.visit.help:
+        message = waiting.message if waiting.staff is Staff.ABSENT else None
+        step.visit.help = replace(waiting, message=message, orphaned=bool(waiting.call.name or waiting.call.phone))
+
+
+def own_call(step: Step) -> Call:
+    """The open call, to add to; or a fresh one in its place, if it may be somebody else's."""
+    visit = step.visit
+    assert visit.help
+    if visit.help.orphaned:
+        visit.help = replace(visit.help, call=Call(step.new_key(), Reason.PERSON), orphaned=False)
+    return visit.help.call
 
 
 def amend(step: Step, record: Call) -> None:
@@ -75,11 +93,12 @@ def watch(step: Step) -> None:
     visit, world = step.visit, step.world
     if visit.help is None or not visit.calling_staff:
         return
+    is_waiting = visit.help.staff is Staff.CALLED or visit.help.call.reason is Reason.EMERGENCY
     if _answered(world.diary, visit.help.call):
         visit.help = replace(visit.help, staff=Staff.COMING)
         step.tell(line("staff_coming"))
         step.interject()
-    elif visit.help.staff is Staff.CALLED and visit.help.reached != world.reaches_staff:
+    elif is_waiting and visit.help.reached != world.reaches_staff:
         visit.help = replace(visit.help, reached=world.reaches_staff)
         step.tell(_calling(step, visit.help.call.reason))
         step.interject()
@@ -94,43 +113,53 @@ def watch(step: Step) -> None:
             step.tell(unanswered)
             if visit.help.call.reason is Reason.PAIN:  # it may be worse than it sounded
                 step.tell(_explanation(step, Reason.EMERGENCY))
-            follow_up(step)
+            follow_up(step, note_details(step))
 
 
-def follow_up(step: Step) -> bool:
-    """Ask for what the open call still needs: a name to look up, a message, a number. Whether it needs anything."""
-    visit, ledger = step.visit, step.visit.ledger
-    if visit.help is None or not visit.calling_staff:
+def note_details(step: Step) -> bool:
+    """Add to the open call a name or a number that was given for it, even half of one. Whether that was news."""
+    visit, ledger, waiting = step.visit, step.visit.ledger, step.visit.help
+    if waiting is None or not visit.calling_staff:
         return False
-    known, absent = visit.help.call, visit.help.staff is Staff.ABSENT
-    lacks_name = known.reason is Reason.NO_CODE and known.name is None
-    if not (lacks_name or absent or _corrects_number(visit, visit.help)):
+
+    def given(kind: str) -> str | None:
+        just_now = visit.task is None and ledger.turns.get(kind) == visit.turns
+        return getattr(ledger, kind) if just_now or waiting.staff is Staff.ABSENT else None
+
+    if waiting.orphaned and not (given("phone") or given("phone_start")):
         return False
-    record = replace(known, name=known.name or ledger.name, phone=ledger.phone or known.phone)
+    known, start = own_call(step), given("phone_start") or ""
+    longer = start if start.startswith(known.phone or "") else None  # a scrap never replaces a whole number
+    record = replace(known, name=known.name or given("name"), phone=given("phone") or longer or known.phone)
     amend(step, record)
-    if lacks_name and not absent:
-        if record.name:
-            _pass_on(step)
-            step.interject()
-        else:
-            step.ask(Asking.NAME, line("ask_booked"), passing=True)
-    elif visit.help.message is None:
-        step.ask(Asking.MESSAGE, line("ask_message"))
-    elif ledger.phone is None and record.phone is None:
-        step.ask(Asking.PHONE, line("ask_call_back"), on_no=Meaning(phone=""))
-    else:
-        visit.help = replace(visit.help, staff=Staff.NOTIFIED)
-        _pass_on(step, ledger.phone)
-        if visit.task or not ledger.phone:
-            return False
-        step.ask(Asking.OPEN, line("ask_more"), on_yes=just(Act.PRESENT), on_no=just(Act.GOODBYE), behind=Asking.PHONE)
-    return True
+    return record != known
 
 
-def _corrects_number(visit: Visit, waiting: Help) -> bool:
-    """The one that has just been read out with the message."""
-    just_given = visit.ledger.turns.get("phone") == visit.turns and bool(visit.ledger.phone)
-    return waiting.message is not None and just_given and not (visit.task or visit.put_away)
+def follow_up(step: Step, has_news: bool = False) -> bool:
+    """Ask for what the open call still needs: a name to look up, a message, a number. Whether it has been seen to."""
+    visit, ledger, waiting = step.visit, step.visit.ledger, step.visit.help
+    if waiting is None or not visit.calling_staff:
+        return False
+    if waiting.staff is Staff.ABSENT:
+        if waiting.message is None:
+            step.ask(Asking.MESSAGE, line("ask_message"))
+            return True
+        if ledger.phone is None and (waiting.orphaned or waiting.call.phone is None):
+            step.ask(Asking.PHONE, line("ask_call_back"), on_no=Meaning(phone=""))
+            return True
+        visit.help = replace(waiting, staff=Staff.NOTIFIED)
+    elif waiting.call.reason is Reason.NO_CODE and waiting.call.name is None:
+        step.ask(Asking.NAME, line("ask_booked"), passing=True)
+        return True
+    elif not has_news:
+        return False
+    _pass_on(step, ledger.phone)
+    if waiting.staff is Staff.CALLED:
+        step.interject()
+    elif visit.task is None:  # the number may yet be put right
+        behind = Asking.PHONE if ledger.phone else None
+        step.ask(Asking.OPEN, line("ask_more"), on_yes=just(Act.PRESENT), on_no=just(Act.GOODBYE), behind=behind)
+    return waiting.staff is Staff.CALLED or visit.task is None
 
 
 def _pass_on(step: Step, phone: str | None = None) -> None:

@@ -115,6 +115,7 @@ class Help:
     reached: bool  # what the visitor was last told: that the call has gone out, or that it cannot
     staff: Staff = Staff.CALLED
     message: tuple[str, ...] | None = None  # in the parts in which it was said; empty if they declined
+    orphaned: bool = False  # it has the name or number of somebody who may have gone
 
 
 @dataclass(frozen=True)
@@ -160,7 +161,8 @@ class Visit:
     engaged: bool = False  # something was understood, so it is not just talk in the lobby
     turns: int = 0
     misses: int = 0  # turns in a row that got nowhere
-    active_at: float = 0
+    active_at: float = 0  # the wait for the nudge counts from here, which a plea for time puts ahead
+    quiet_since: float = 0  # which it does not
     nudged: bool = False
     unattended: bool = False  # it has been quiet for long enough that somebody else may be there
     put_away: PutAway | None = None

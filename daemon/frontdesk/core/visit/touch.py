@@ -36,7 +36,7 @@ def buttons(visit: Visit, world: World) -> list[Button]:
         return []
     if visit.help and visit.help.call.reason in URGENT and question and question.passing and not question.line:
         return [_act(Act.PRESENT, "quiet")]  # nothing to draw the eye from the call
-    if visit.task_put_away and visit.nudged:
+    if visit.task_put_away and question and question.passing and not _is_yes_or_no(question):
         return [_act(Act.PRESENT, "primary"), _act(Act.GIVE_UP, "quiet")]
     if question is None or (visit.task is None and question.asking is Asking.OPEN and not _is_yes_or_no(question)):
         return _tasks(visit)
