@@ -83,7 +83,7 @@ def test_only_a_reading_that_answers_nothing_gives_way_to_a_hinted_one(english, 
     assert english.transcribe(said("Five."), asked(Asking.CODE), ("en",)).text == heard
 
 
-@pytest.mark.parametrize("stutter", ["Ten ten", "At ten. At", "half past ten half past"])
+@pytest.mark.parametrize("stutter", ["Ten ten", "Ten ten please", "At ten. At", "half past ten half past"])
 def test_a_quick_reading_that_starts_over_is_read_again(english, monkeypatch, stutter):
     texts, read = [stutter], Whisper.read
     monkeypatch.setattr(
@@ -92,9 +92,10 @@ def test_a_quick_reading_that_starts_over_is_read_again(english, monkeypatch, st
     assert understood(english, "Half past eleven.", Asking.TIME).times.exact == time(11, 30)
 
 
-def test_a_careful_reading_that_loops_is_read_again(english, monkeypatch):
-    loops, read = [{"text": "4 4 4 4 4 4 4 4", "ended": False}], Whisper.read
-    monkeypatch.setattr(Whisper, "read", lambda *given: replace(read(*given), **(loops.pop() if loops else {})))
+@pytest.mark.parametrize("astray", [{"text": "4 4 4 4 4 4 4 4", "ended": False}, {"text": "4049", "confidence": -4}])
+def test_a_careful_reading_that_loops_or_guesses_is_read_again(english, monkeypatch, astray):
+    first, read = [astray], Whisper.read
+    monkeypatch.setattr(Whisper, "read", lambda *given: replace(read(*given), **(first.pop() if first else {})))
     monkeypatch.setattr(Question, "hint", "")
     assert understood(english, "Four, eight, four, eight.", Asking.CODE).code == "4848"
 

@@ -100,7 +100,7 @@ class Recogniser:
         if final and not overtaken() and quickly and not _will_do(reading, question, _stutters(reading.text)):
             encoded = self._first.encode(samples)
             reading = _read(self._first, samples, encoded, question)
-        if final and not overtaken() and not (reading.ended or reading.phantom):
+        if final and not overtaken() and reading.astray:
             encoded = self._first.encode_as_trained(samples)
             reading = _read(self._first, samples, encoded, question)
         final = final and not overtaken()
@@ -159,12 +159,13 @@ def _read(whisper: Whisper, samples: Samples, encoded: Encoded, question: Questi
 
 
 def _will_do(reading: Reading, question: Question, stutters: bool = False) -> bool:
-    if stutters or not reading.ended or reading.phantom:
+    if stutters or reading.astray or reading.phantom:
         return False
     return question.answered_by(reading.text) or (reading.confidence > CONFIDENT and question.places(reading.text))
 
 
 def _stutters(text: str) -> bool:
-    """Whether it starts over: "Ten, ten", "Friday next week Friday next"."""
+    """Whether it starts over: "Ten, ten to", "Friday next week Friday next"."""
     words = re.findall(r"\w+", text.lower())
-    return any(words[start : start + 2] == words[: min(2, len(words) - start)] for start in range(1, len(words)))
+    again = (words[start : start + min(2, start)] for start in range(1, len(words)))
+    return any(opening == words[: len(opening)] for opening in again)

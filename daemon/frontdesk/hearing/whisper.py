@@ -24,7 +24,7 @@ QUICK_SECONDS = 5
 TRAILING_SECONDS = 2  # of silence, by which Whisper sees that the speech has ended
 TAIL_SECONDS = 7
 PROMPT_TOKENS = 100
-SURELY_SPEECH = -0.7  # a reading's confidence
+SURELY_SPEECH, SHEER_GUESS = -0.7, -3.0  # a reading's confidence
 PHANTOM = 0.66
 MULTILINGUAL_PHANTOM = 0.9  # those models doubt real speech more
 
@@ -40,6 +40,11 @@ class Reading:
     ended: bool  # false if it ran into the cap on tokens, as it does when it loops
     tokens: Sequence[int]
     logits: Sequence[Any]  # over the whole vocabulary, for each token
+
+    @property
+    def astray(self) -> bool:
+        """It loops or guesses, as Whisper may in a window shorter than it was trained on."""
+        return not self.phantom and (not self.ended or self.confidence < SHEER_GUESS)
 
 
 class Whisper:
