@@ -44,7 +44,8 @@ class Screen:
         cv2.namedWindow(_NAME, cv2.WINDOW_NORMAL | cv2.WINDOW_FREERATIO | cv2.WINDOW_GUI_NORMAL)
         cv2.setMouseCallback(_NAME, self._on_pointer)
         cv2.moveWindow(_NAME, 0, 0)
-        cv2.resizeWindow(_NAME, *size)
+        # Qt can miss a resize while it starts, and would then go on drawing for the wrong size.
+        cv2.resizeWindow(_NAME, *(self._screen_size() if fullscreen else size))
         self._poll()
         self._window = self._own_window()
         for button in _WHEEL:  # OpenCV would zoom the picture
@@ -111,10 +112,14 @@ class Screen:
     def _fill_screen(self) -> None:
         """Full screen is a request to the window manager, so without one the window has to size itself."""
         if self._fullscreen and not self._root.get_attributes().all_event_masks & X.SubstructureRedirectMask:
-            screen = self._root.get_geometry()
-            self._window.configure(x=0, y=0, width=screen.width, height=screen.height)
+            width, height = self._screen_size()
+            self._window.configure(x=0, y=0, width=width, height=height)
         self._x.sync()
         self._poll()
+
+    def _screen_size(self) -> Size:
+        screen = self._root.get_geometry()
+        return screen.width, screen.height
 
     def _has_monitor(self) -> bool:
         return not self._x.has_extension("RANDR") or bool(self._root.xrandr_get_monitors().monitors)

@@ -78,6 +78,16 @@ def test_full_screen_shows_the_latest_view_and_takes_clicks(x):
     assert has_ended(child)
 
 
+def test_full_screen_is_whole_though_qt_hears_of_no_resize(x, monkeypatch, tmp_path):
+    # Simulates the missed event, by never sending it.
+    (tmp_path / "sitecustomize.py").write_text(
+        "from Xlib.xobject.drawable import Window\nWindow.configure = lambda *_, **__: None\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    with opened((1280, 900)):
+        await_picture(x, VIEWS["idle"])
+
+
 def test_it_follows_a_resize(x):
     with opened((800, 480), fullscreen=False) as (window, taps):
         await_picture(x, VIEWS["idle"], (800, 480))
