@@ -10,9 +10,12 @@ from typer.testing import CliRunner
 
 from frontdesk.cli import audit, bookings, forget
 from frontdesk.cli.opening import opened
-from frontdesk.core.bookings import Book
+from frontdesk.core.bookings import Book, Call, Reason
+from frontdesk.core.effects import CountWrongCode
 from frontdesk.diary import open_diary
+from frontdesk.diary.switchboard import Rung
 from frontdesk.errors import InputError
+from frontdesk.service.backlog import Backlog
 from tests.rig.daemon import FRONTDESK
 from tests.rig.diary import NOW, PRACTICE, settings, slot
 from tests.rig.process import running
@@ -135,3 +138,19 @@ def test_a_terminal_is_asked_before_a_mere_note_is_forgotten(run, options):
         person.write(b"n\n")
         assert subprocess.run([FRONTDESK, "forget", "Ann Lee", *options], stdin=stdin).returncode == 1
     assert "Ann Lee" in run("bookings", "list", "--json")
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        Rung(Call("key", Reason.PERSON, name="Zoë Meyer"), NOW),
+        Rung(Call("key", Reason.PERSON, message="It's about Zoe Meyer's bill"), NOW),
+        CountWrongCode("Zoë Meyer", (), NOW),
+    ],
+)
+def test_forgetting_is_not_called_done_while_a_stopped_desk_holds_records_of_them(run, tmp_path, record):
+    run(*ADD, "2026-03-06T10:00")
+    Backlog(tmp_path, "side-door").keep([record])
+    assert run("forget", "Ann Lee").startswith("Erased")
+    with pytest.raises(InputError, match="the desk side-door holds more"):
+        run("forget", "zoe meyer")

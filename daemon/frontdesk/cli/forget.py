@@ -3,12 +3,14 @@
 import json
 import sys
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from frontdesk.cli.opening import opened_for_staff
 from frontdesk.cli.options import Config, Json, StateDir
+from frontdesk.errors import InputError
 
 if TYPE_CHECKING:
     from frontdesk.diary import Diary
@@ -31,17 +33,32 @@ def forget(
 
     name = clean_name(name)
     with opened_for_staff(config, state_dir) as diary:
+        waiting = _kiosks_that_hold(name, state_dir)  # first, since a desk may hand them over during the search
         found = erasing.traces(diary, name)
         if (found.bookings or found.calls or found.notes or found.blocks) and sys.stdin.isatty() and not yes:
             _show(diary, found)
             typer.confirm("Erase these for good?", abort=True, err=True)
         erasing.forget(diary, name, found)
+    if waiting:
+        raise InputError(
+            f"Erased from the diary, but the desk {', '.join(waiting)} holds more that the diary has yet to take. "
+            "Start that desk, and run this again."
+        )
     if as_json:
         print(json.dumps(asdict(found)))
         return
     print(f"Erased: {_counts(found)}.")
     if found.similar:
         print(f"Left alone, though they sound alike: {'; '.join(found.similar)}.")
+
+
+def _kiosks_that_hold(name: str, folder: Path | None) -> list[str]:
+    from frontdesk.diary.forget import is_a_trace
+    from frontdesk.service.backlog import Backlog
+    from frontdesk.settings.file import state_path
+
+    backlogs = Backlog.of_every_kiosk(state_path(folder))
+    return [kiosk for kiosk, records in backlogs.items() if any(is_a_trace(record, name) for record in records)]
 
 
 def _show(diary: "Diary", found: "Traces") -> None:

@@ -1,14 +1,17 @@
 """Erases a person from the diary. That cannot be undone, so only case, accents and punctuation may differ."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import Row, delete, select, update
 
-from frontdesk.core.bookings import DiaryUnavailableError
+from frontdesk.core.bookings import Call, DiaryUnavailableError
+from frontdesk.core.effects import ClearWrongCodes, CountWrongCode
 from frontdesk.core.names import plain
 from frontdesk.diary.diary import Diary
 from frontdesk.diary.reader import Reader
 from frontdesk.diary.staff import sounding_like
+from frontdesk.diary.switchboard import Rung
 from frontdesk.diary.tables import audit, blocks, bookings, calls, outbox, outside
 from frontdesk.diary.transaction import Transaction
 from frontdesk.errors import InputError
@@ -31,11 +34,18 @@ def traces(diary: Reader, name: str) -> Traces:
     theirs = {known for known in names if plain(known) == wanted}
     return Traces(
         bookings=[row.id for row in people if row.name in theirs],
-        calls=[row.key for row in callers if row.name in theirs or _mentions(f"{row.wish} {row.message}", wanted)],
+        calls=[row.key for row in callers if _is_about(row, wanted)],
         notes=[row.id for row in people if row.name not in theirs and any(_mentions(n, wanted) for n in row.notes)],
         blocks=[row.id for row in diary.rows(select(blocks)) if row.note and _mentions(row.note, wanted)],
         similar=sorted(filter(sounding_like(name), names - theirs)),
     )
+
+
+def is_a_trace(record: object, name: str) -> bool:
+    """Of one that has yet to reach the diary."""
+    if isinstance(record, CountWrongCode | ClearWrongCodes):
+        return plain(record.name or "") == plain(name)
+    return isinstance(record, Rung) and _is_about(record.call, plain(name))
 
 
 def forget(diary: Diary, name: str, found: Traces) -> None:
@@ -66,6 +76,11 @@ def _erase(transaction: Transaction, name: str, found: Traces) -> None:
     transaction.clear_lock(name)
     if subjects:
         transaction.announce("forgotten", "", {"erased": {"bookings": found.bookings, "calls": found.calls}})
+
+
+def _is_about(call: Call | Row[*tuple[Any, ...]], plain_name: str) -> bool:
+    is_theirs = call.name is not None and plain(call.name) == plain_name
+    return is_theirs or _mentions(f"{call.wish} {call.message}", plain_name)
 
 
 def _mentions(text: str, plain_name: str) -> bool:

@@ -21,6 +21,11 @@ class Backlog:
         self._file = folder / f"waiting-{kiosk}.json"
         self._kept: Sequence[Entry] = []
 
+    @classmethod
+    def of_every_kiosk(cls, folder: Path) -> dict[str, Sequence[Entry]]:
+        kiosks = (file.stem.removeprefix("waiting-") for file in sorted(folder.glob("waiting-*.json")))
+        return {kiosk: cls(folder, kiosk).load() for kiosk in kiosks}
+
     def load(self) -> Sequence[Entry]:
         try:
             self._kept = _ENTRIES.validate_json(self._file.read_bytes())
