@@ -8,13 +8,14 @@ import subprocess
 import time
 from collections import defaultdict
 from contextlib import closing
-from datetime import timedelta
+from datetime import datetime, timedelta
 from statistics import median
 
 import soundfile
 
 from frontdesk.core.bookings import Call, Reason
-from frontdesk.diary import open_diary
+from frontdesk.diary import following, open_diary
+from frontdesk.diary.records import Outside
 from frontdesk.mqtt import Broker
 from frontdesk.mqtt.operations import OPERATIONS
 from frontdesk.settings.file import load_settings
@@ -30,7 +31,7 @@ from tests.rig.process import running
 # Practitioners, bookings, and the day of the first. The usual are 3 and 5,000. The large one is full for 3 weeks.
 SIZES = {"small": (1, 40, 0), "large": (30, 50_000, -62)}
 START, ROUNDS = 500, 3  # milliseconds, and runs of each command
-FREE_DAY = NOW + timedelta(days=40)
+FREE_DAY, HELD_DAY = NOW + timedelta(days=40), NOW + timedelta(days=41)
 VISIT = [
     *("I'd like to book a check-up.", "Tomorrow.", "Any day in April.", "You pick.", "The first one.", "Nora Keane."),
     *("Yes, please.", "I'm here to check in.", "Ingrid Solberg.", "I want to cancel my appointment.", "Wen Li."),
@@ -114,6 +115,13 @@ def spoken_lines(practice):
     figure("  understand: a yes, with its second look", median(times[-5:]), "ms", at_most=700)
 
 
+def hold_a_day(diary):
+    start = datetime(HELD_DAY.year, HELD_DAY.month, HELD_DAY.day, tzinfo=diary.practice.timezone)
+    leave = Outside(diary.practice.practitioners[0].name, start, start + timedelta(days=1), None, shown_free=True)
+    with diary.transaction() as transaction:
+        following.keep(transaction, leave.practitioner, {"leave": leave}, NOW, stale_at=HELD_DAY)
+
+
 def staff_round(ask, diary, number):
     """Every operation once."""
     day, who, name = f"{FREE_DAY:%Y-%m-%d}", diary.practice.practitioners[0].name, f"Staff Patient{'abcdefg'[number]}"
@@ -131,6 +139,7 @@ def staff_round(ask, diary, number):
     ask("calls")
     ask("acknowledge", call=f"call {number}")
     ask("calendars")
+    ask("open_day", practitioner=who, day=f"{HELD_DAY:%Y-%m-%d}", opened=number % 2 == 0)
     ask("delay", minutes=number)
     ask("pause", paused=False)
 
@@ -153,6 +162,7 @@ def requests(practice):
         settings = load_settings(practice.folder / "settings.yaml").model_copy(update={"mqtt": mqtt})
         diary = open_diary(settings, practice.folder / "diary", lambda: NOW)
         with closing(diary), closing(Broker(settings, diary)) as broker:
+            hold_a_day(diary)
             broker.start()
             dashboard.latest("agenda")
             for number in range(7):
