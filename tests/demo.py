@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 
 from frontdesk import languages
-from frontdesk.core.meaning import Context
+from frontdesk.core.context import Context
 from frontdesk.core.understanding import Grammar
 from frontdesk.hearing.recogniser import Recogniser
 from frontdesk.settings.file import load_settings

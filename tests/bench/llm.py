@@ -9,8 +9,9 @@ import time
 from collections import Counter
 
 from frontdesk.core.advice import meaning_of
+from frontdesk.core.context import Asking
 from frontdesk.core.facts import Facts
-from frontdesk.core.meaning import Asking, Meaning
+from frontdesk.core.meaning import Meaning
 from frontdesk.llm.local import LOADING
 from frontdesk.settings.llm import LlmSettings
 from tests.bench.figures import figure, share

@@ -18,7 +18,7 @@ from num2words import num2words
 from scipy import signal
 
 from frontdesk import languages, models
-from frontdesk.core.meaning import Asking, Context
+from frontdesk.core.context import Asking, Context
 from frontdesk.core.understanding import Grammar
 from frontdesk.hearing.question import Question
 from frontdesk.hearing.recogniser import Recogniser

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from frontdesk.core import advice
-from frontdesk.core.meaning import Act, Asking, Context, Meaning, Task
+from frontdesk.core.context import Asking, Context
+from frontdesk.core.meaning import Act, Meaning, Task
 from frontdesk.core.wishes import Days, Times
 from tests.rig.llm import BLANK
 from tests.rig.stage import NOW, SETTINGS

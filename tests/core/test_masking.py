@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from frontdesk import languages
+from frontdesk.core.context import Context
 from frontdesk.core.masking import MASK, Masker
-from frontdesk.core.meaning import Context
 from frontdesk.core.understanding import Grammar
 from tests.rig.stage import NOW, SETTINGS
 

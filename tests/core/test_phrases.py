@@ -4,7 +4,8 @@ from string import Formatter
 import pytest
 
 from frontdesk import languages
-from frontdesk.core.meaning import Act, Asking, Context
+from frontdesk.core.context import Asking, Context
+from frontdesk.core.meaning import Act
 from frontdesk.core.understanding import Grammar
 from tests.rig.stage import NOW, SETTINGS
 

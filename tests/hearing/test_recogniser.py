@@ -12,7 +12,8 @@ import soundfile
 import soxr
 
 from frontdesk import languages, models
-from frontdesk.core.meaning import Act, Asking, Context
+from frontdesk.core.context import Asking, Context
+from frontdesk.core.meaning import Act
 from frontdesk.core.understanding import Grammar
 from frontdesk.errors import InputError
 from frontdesk.hearing.question import Question

@@ -9,8 +9,9 @@ from functools import partial
 import pytest
 
 from frontdesk.core.advice import wishes_form
+from frontdesk.core.context import Asking
 from frontdesk.core.facts import Facts
-from frontdesk.core.meaning import Act, Asking, Task
+from frontdesk.core.meaning import Act, Task
 from tests.rig.llm import advising, consult, fills, lobby_with, says, serving
 from tests.rig.process import free_port
 from tests.rig.stage import NOW, SETTINGS, WHOLE_REQUEST

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from frontdesk import languages
-from frontdesk.core.meaning import Asking, Context
+from frontdesk.core.context import Asking, Context
 from frontdesk.core.understanding import Grammar
 from frontdesk.core.wishes import Days, Times
 from frontdesk.settings.file import load_settings

@@ -7,9 +7,10 @@ from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from frontdesk import llm
+from frontdesk.core.context import Asking, Context
 from frontdesk.core.effects import Consult
 from frontdesk.core.events import Span
-from frontdesk.core.meaning import Asking, Context, Meaning
+from frontdesk.core.meaning import Meaning
 from frontdesk.rehearsal import Rehearsal
 from frontdesk.settings.llm import LlmSettings
 from tests.rig.lobby import open_lobby

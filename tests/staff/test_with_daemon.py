@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from playwright.sync_api import expect
 
 from frontdesk import languages
-from frontdesk.core.meaning import Context
+from frontdesk.core.context import Context
 from frontdesk.core.understanding import Grammar
 from frontdesk.hearing.recogniser import Recogniser
 from frontdesk.settings.file import load_settings

@@ -11,7 +11,8 @@ from pydantic import BaseModel, Field, field_validator, model_validator
 
 from frontdesk import languages
 from frontdesk.cli import lines, options
-from frontdesk.core.meaning import Act, Asking, Context, Meaning
+from frontdesk.core.context import Asking, Context
+from frontdesk.core.meaning import Act, Meaning
 from frontdesk.core.understanding import LONGEST_SENTENCE, Grammar
 from frontdesk.core.wishes import Days, Times
 from frontdesk.errors import InputError

@@ -9,7 +9,8 @@ from dataclasses import dataclass, fields
 from datetime import date, time, timedelta
 from typing import Any
 
-from frontdesk.core.meaning import Act, Asking, Context, Meaning, Task
+from frontdesk.core.context import Asking, Context
+from frontdesk.core.meaning import Act, Meaning, Task
 from frontdesk.core.notation import WEEKDAYS
 from frontdesk.core.practice import Practice
 from frontdesk.core.wishes import Days, Times

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from frontdesk.core.bookings import Call, Write
+from frontdesk.core.context import Context
 from frontdesk.core.events import Span
-from frontdesk.core.meaning import Context, Meaning
+from frontdesk.core.meaning import Meaning
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from frontdesk.core.meaning import Option, Task
+from frontdesk.core.context import Option
+from frontdesk.core.meaning import Task
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
 
-from frontdesk.core.meaning import Asking, Context
+from frontdesk.core.context import Asking, Context
 from frontdesk.core.names import plain, same_person
 from frontdesk.core.understanding import Grammar
 from frontdesk.core.understanding.terms import Terms

@@ -1,29 +1,10 @@
 """What a visitor's sentence or tap means, and what must be known to work that out."""
 
-import datetime as dt
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date
 from enum import StrEnum, auto
 
 from frontdesk.core.wishes import Days, Times
-
-CODE_DIGITS = 4
-
-
-class Asking(StrEnum):
-    """The desk's open question."""
-
-    OPEN = auto()
-    SERVICE = auto()
-    PRACTITIONER = auto()
-    DATE = auto()
-    TIME = auto()
-    NAME = auto()
-    PHONE = auto()
-    CODE = auto()
-    CHOICE = auto()
-    CONFIRM = auto()
-    MESSAGE = auto()
 
 
 class Task(StrEnum):
@@ -93,26 +74,6 @@ class Act(StrEnum):
 QUESTIONS = frozenset(act for act in Act if act.startswith("asks_"))
 # A day, a time or a service in one of these is what it asks about, and no wish.
 TOPICAL = frozenset({Act.ASKS_HOURS, Act.ASKS_LENGTH, Act.ASKS_CLOCK})
-
-
-@dataclass(frozen=True)
-class Option:
-    """One of the things that the desk has offered to choose from."""
-
-    day: date
-    time: dt.time | None = None
-
-
-@dataclass(frozen=True)
-class Context:
-    now: datetime  # in the practice's time zone
-    asking: Asking = Asking.OPEN
-    day: date | None = None  # the day, time and name under discussion or just read back
-    time: dt.time | None = None
-    name: str | None = None
-    options: tuple[Option, ...] = ()
-    among: Days | None = None  # the range of days under discussion: "next week", "in April"
-    phone_start: str = ""  # of a number that was too short
 
 
 @dataclass(frozen=True)

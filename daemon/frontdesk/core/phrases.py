@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, time
 from typing import Any
 
-from frontdesk.core.meaning import Option
+from frontdesk.core.context import Option
 
 COMMON = ("ask_", "read_", "done_", "not_caught")
 BEFORE_ANY_BLANK = re.compile(r"[^{]+$|[^{]+[,:](?= )")
@@ -71,6 +71,7 @@ class Phrases:
     def __init__(self, code: str, language: Mapping[str, Any], services: Mapping[str, str] | None = None) -> None:
         self._code, self._services = code, services or {}
         self._lines = language["phrases"]["lines"]
+        self._vowels = language["phrases"]["vowels"]
         self._calendar = language["phrases"]["calendar"]
 
     def __call__(self, key: str, **values: object) -> str:
@@ -109,7 +110,7 @@ class Phrases:
                 return self._services.get(name, name)
             case One(name):
                 noun = self.word(Treatment(name))
-                return self._fill(line("one_before_vowel" if noun[0].lower() in "aeiou" else "one", noun=noun))
+                return self._fill(line("one_before_vowel" if noun[0].lower() in self._vowels else "one", noun=noun))
             case Weekday(number):
                 return str(self._calendar["weekdays"][number])
             case Mapping():  # the practice's own text, by language

@@ -1,8 +1,9 @@
 """What is true of a visit at one moment: for the operator frame, the judge and the panel."""
 
 from frontdesk.core.bookings import Arrive, Book, Move, Slot
+from frontdesk.core.context import Option
 from frontdesk.core.facts import Facts
-from frontdesk.core.meaning import Detail, Option
+from frontdesk.core.meaning import Detail
 from frontdesk.core.phrases import Dated, Treatment, line
 from frontdesk.core.visit import tasks
 from frontdesk.core.visit.slots import option_at

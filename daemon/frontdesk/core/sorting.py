@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 from datetime import datetime
 
+from frontdesk.core.context import Asking, Context
 from frontdesk.core.effects import Consult
 from frontdesk.core.events import Span, Transcript
 from frontdesk.core.floor import Sort, Words
-from frontdesk.core.meaning import Act, Asking, Context, Meaning, Task
+from frontdesk.core.meaning import Act, Meaning, Task
 from frontdesk.core.strays import DeskVoice, as_noise, is_stray
 from frontdesk.core.visit.presence import addresses_desk
 from frontdesk.core.visit.state import Visit, just

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from frontdesk import languages, models
-from frontdesk.core.meaning import Context
+from frontdesk.core.context import Context
 from frontdesk.core.understanding import Grammar
 from frontdesk.doctor.finding import Finding
 from frontdesk.errors import InputError

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from frontdesk import languages
-from frontdesk.core.meaning import Act, Asking, Context, Meaning
+from frontdesk.core.context import Asking, Context
+from frontdesk.core.meaning import Act, Meaning
 from frontdesk.core.practice import Practice
 from frontdesk.core.understanding import Grammar
 

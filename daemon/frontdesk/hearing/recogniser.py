@@ -17,8 +17,8 @@ import soundfile
 import soxr
 
 from frontdesk import models
+from frontdesk.core.context import Asking, Context
 from frontdesk.core.events import Transcript
-from frontdesk.core.meaning import Asking, Context
 from frontdesk.core.practice import Practice
 from frontdesk.core.understanding import Grammar
 from frontdesk.errors import InputError
@@ -28,7 +28,7 @@ from frontdesk.hearing.whisper import RATE, Encoded, Reading, Samples, Whisper
 from frontdesk.settings.recogniser import RecogniserSettings
 
 LONGEST_SECONDS = 20
-LETTERS = re.compile(r"\b[A-Z]\W+[A-Z]\b|\b(?!(?:AM|PM|OK)\b)[A-Z]{2,}\b")
+LETTERS = re.compile(r"\b[A-Z]\W+[A-Z]\b|\b[A-Z]{2,}\b")
 EXACTING = (Asking.CODE, Asking.PHONE, Asking.CONFIRM)  # where a stutter or a slip could not be told from the truth
 CONFIDENT = -0.5  # a token's log probability, on average
 HINT_MARGIN = 3.0  # how much less likely than the plain reading a hinted one may be, as a log
@@ -104,7 +104,7 @@ class Recogniser:
             encoded = self._first.encode_as_trained(samples)
             reading = _read(self._first, samples, encoded, question)
         final = final and not overtaken()
-        if final and not reading.phantom and LETTERS.search(reading.text):
+        if final and not reading.phantom and {*LETTERS.findall(reading.text)} - {*question.speech["capitals"]}:
             reading = self._spelt(samples, encoded, reading, question)
         short = len(samples) < SHORT_SECONDS * RATE
         second = partial(self._glance, samples, question)

@@ -7,10 +7,11 @@ from concurrent.futures import CancelledError
 
 from frontdesk import languages
 from frontdesk.core import advice
+from frontdesk.core.context import Context
 from frontdesk.core.effects import Consult
 from frontdesk.core.facts import Facts
 from frontdesk.core.masking import Masker
-from frontdesk.core.meaning import Context, Meaning
+from frontdesk.core.meaning import Meaning
 from frontdesk.core.practice import Practice
 from frontdesk.core.understanding import Grammar
 from frontdesk.llm.local import LocalModel

@@ -6,10 +6,10 @@ from functools import partial
 from threading import Lock
 from typing import Any
 
+from frontdesk.core.context import Context
 from frontdesk.core.effects import Transcribe
 from frontdesk.core.events import Event, Transcribed, Transcript
 from frontdesk.core.floor import STUCK_AFTER
-from frontdesk.core.meaning import Context
 from frontdesk.hearing.ear import Ear
 from frontdesk.hearing.recogniser import Recogniser
 from frontdesk.service.newest import Newest

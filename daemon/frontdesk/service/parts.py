@@ -8,9 +8,9 @@ from typing import assert_never
 from frontdesk.assembly import make_advisor
 from frontdesk.calendars import Follower
 from frontdesk.core import effects
+from frontdesk.core.context import Context
 from frontdesk.core.events import Event, Proposed, Tapped
 from frontdesk.core.facts import Facts
-from frontdesk.core.meaning import Context
 from frontdesk.core.world import World
 from frontdesk.diary import Diary
 from frontdesk.health import Part

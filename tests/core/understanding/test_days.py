@@ -2,7 +2,8 @@ from datetime import date, time
 
 import pytest
 
-from frontdesk.core.meaning import Act, Detail, Option
+from frontdesk.core.context import Option
+from frontdesk.core.meaning import Act, Detail
 from frontdesk.core.wishes import Days
 from tests.rig.grammar import OFFER, at, hear, on
 

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from frontdesk import languages
-from frontdesk.core.meaning import Act, Asking, Detail, Meaning, Task
+from frontdesk.core.context import Asking
+from frontdesk.core.meaning import Act, Detail, Meaning, Task
 from frontdesk.core.understanding import LONGEST_SENTENCE
 from tests.rig.grammar import NOW, OFFER, at, grammar, hear
 
@@ -130,7 +131,9 @@ def test_text_past_the_limit_means_nothing():
 
 @pytest.mark.parametrize("language", languages.available())
 def test_no_run_of_words_breaks_the_grammar(language):
-    known = sorted(set(re.findall(r"[^\W\d_]+", str(languages.load(language)["words"]))))
+    known = sorted(
+        set(re.findall(r"[^\W\d_]+", str([languages.load(language)[part] for part in ("words", "patterns")])))
+    )
     pieces = st.sampled_from(known) | st.sampled_from([*",.?:/-+'", "0th", "31", "9999", "00"]) | st.text(max_size=3)
 
     @settings(max_examples=200)

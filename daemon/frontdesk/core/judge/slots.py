@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import product
 
+from frontdesk.core.context import Option
 from frontdesk.core.facts import Facts
-from frontdesk.core.meaning import Option
 from frontdesk.core.understanding.schedule import Mention
 from frontdesk.core.wishes import Days, Times
 

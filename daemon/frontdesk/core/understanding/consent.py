@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import dropwhile, pairwise
 
-from frontdesk.core.meaning import QUESTIONS, TOPICAL, Context, Meaning
+from frontdesk.core.context import Context
+from frontdesk.core.meaning import QUESTIONS, TOPICAL, Meaning
 from frontdesk.core.names import plain
 from frontdesk.core.understanding.scanner import Phrase
 from frontdesk.core.understanding.scope import VALUES

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import count, islice
 
-from frontdesk.core.meaning import Context
+from frontdesk.core.context import Context
 from frontdesk.core.understanding.patterns import Slots
 from frontdesk.core.wishes import ANY_DAY, Days
 
@@ -21,8 +21,13 @@ class NoSuchDay:
     pass
 
 
+@dataclass(frozen=True)
+class Vague:
+    """Words that belong to the day or the time are left over, so it is asked for."""
+
+
 Disagreement = tuple[date, date]  # the weekday's reading, then the date's
-Reading = Days | Disagreement | NoSuchDay
+Reading = Days | Disagreement | NoSuchDay | Vague
 
 
 def read_days(slots: Slots, context: Context) -> Reading:

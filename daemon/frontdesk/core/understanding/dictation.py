@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from frontdesk.core import phones
-from frontdesk.core.meaning import CODE_DIGITS, Asking, Context
+from frontdesk.core.context import CODE_DIGITS, Asking, Context
 from frontdesk.core.practice import Practice
 from frontdesk.core.understanding.digits import Digits
 from frontdesk.core.understanding.names import Names, is_name, likeness

@@ -6,12 +6,13 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from frontdesk.core.meaning import Act, Asking, Context, Detail, Meaning, Task
+from frontdesk.core.context import Asking, Context
+from frontdesk.core.meaning import Act, Detail, Meaning, Task
 from frontdesk.core.practice import Practice
 from frontdesk.core.understanding import intent, schedule, scope
 from frontdesk.core.understanding.catalogue import Catalogue
 from frontdesk.core.understanding.consent import consents
-from frontdesk.core.understanding.days import NoSuchDay, only
+from frontdesk.core.understanding.days import NoSuchDay, Vague, only
 from frontdesk.core.understanding.dictation import Dictation
 from frontdesk.core.understanding.ending import Ending
 from frontdesk.core.understanding.health import SIGNS
@@ -31,7 +32,7 @@ class Grammar:
         self._tokenize = Tokenizer(words)
         terms = Terms(words)
         catalogue = Catalogue(words, practice, self._tokenize)
-        self._scan = Scanner(words, terms, catalogue)
+        self._scan = Scanner(language, terms, catalogue)
         self._ending = Ending(words)
         self._dictation = Dictation(
             words, terms.numbers, lambda w: w in self._scan.vocabulary or catalogue.has(w), practice
@@ -123,6 +124,10 @@ def _with_schedule(meaning: Meaning, phrases: Sequence[Phrase], context: Context
     phrases = scope.without_origin(phrases)
     reading = schedule.wanted_days(phrases, context)
     times = schedule.wanted_times(phrases, context)
+    if isinstance(reading, Vague):
+        meaning = replace(meaning, wrong=Detail.DATE)
+    if isinstance(times, Vague):
+        meaning, times = replace(meaning, wrong=Detail.TIME), None
     if isinstance(reading, NoSuchDay):
         meaning = replace(meaning, acts=meaning.acts | {Act.NO_SUCH_DAY})
     days = reading if isinstance(reading, Days) else None
@@ -164,7 +169,7 @@ def _with_topics(meaning: Meaning, phrases: Sequence[Phrase]) -> Meaning:
         Detail.CODE: meaning.code,
     }
     denied = (detail for p in phrases if p.negated for label, detail in _DETAILS.items() if label in p.labels)
-    wrong = Detail(topics["wrong"]) if "wrong" in topics else next(denied, None)
+    wrong = Detail(topics["wrong"]) if "wrong" in topics else next(denied, meaning.wrong)
     return replace(
         meaning,
         wrong=None if wrong is None or given.get(wrong) else wrong,

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from frontdesk.core.meaning import Act, Asking, Context, Meaning, Task
+from frontdesk.core.context import Asking, Context
+from frontdesk.core.meaning import Act, Meaning, Task
 from frontdesk.core.understanding.health import distress
 from frontdesk.core.understanding.scanner import Phrase
 from frontdesk.core.understanding.scope import VALUES

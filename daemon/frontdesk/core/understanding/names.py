@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from frontdesk.core.meaning import Asking, Context
+from frontdesk.core.context import Asking, Context
 from frontdesk.core.names import plain
 from frontdesk.core.understanding.scanner import Phrase
 from frontdesk.core.understanding.words import PAUSES, Word, fold

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from frontdesk.core.meaning import Asking, Context
+from frontdesk.core.context import Asking, Context
 from frontdesk.core.understanding.catalogue import Catalogue
 from frontdesk.core.understanding.patterns import SKIP, Patterns, Slots, Step
 from frontdesk.core.understanding.terms import Terms
@@ -43,13 +43,14 @@ class Scan(NamedTuple):
 
 
 class Scanner:
-    def __init__(self, words: Mapping[str, Any], terms: Terms, catalogue: Catalogue) -> None:
+    def __init__(self, language: Mapping[str, Any], terms: Terms, catalogue: Catalogue) -> None:
+        words = language["words"]
         self._terms, self._catalogue = terms, catalogue
         self._after_number = frozenset(fold(words["after_number"]).split())
         self._skippable = frozenset(fold(words["skippable"]).split())
         self._mistyped = fold(words["mistyped"]).split()
         self._patterns: Patterns[tuple[frozenset[str], Slots]] = Patterns(words["macros"])
-        for key, patterns in words["phrases"].items():
+        for key, patterns in language["patterns"]:
             parts = [part.partition("=") for part in key.split()]
             labels = frozenset(name for name, _, value in parts if not value)
             self._patterns.add("|".join(patterns), (labels, {name: int(value) for name, _, value in parts if value}))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, time
 
-from frontdesk.core.meaning import Context
-from frontdesk.core.understanding.days import DAY, WEEK, Reading, only, read_days
+from frontdesk.core.context import Context
+from frontdesk.core.understanding.days import DAY, WEEK, Reading, Vague, only, read_days
 from frontdesk.core.understanding.patterns import Slots
 from frontdesk.core.understanding.scanner import Phrase
 from frontdesk.core.understanding.times import just_before, read_times
@@ -74,7 +74,7 @@ def wanted_days(phrases: Sequence[Phrase], context: Context) -> Reading | None:
     return wanted
 
 
-def wanted_times(phrases: Sequence[Phrase], context: Context) -> Times | None:
+def wanted_times(phrases: Sequence[Phrase], context: Context) -> Times | Vague | None:
     wanted: Times | None = None
     before: _Draft | None = None
     for draft in _firm(_drafts(phrases, ("time", "part"), _TIME_SLOTS, skip_negated=True)):

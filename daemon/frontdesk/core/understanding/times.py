@@ -2,7 +2,7 @@
 
 from datetime import time
 
-from frontdesk.core.meaning import Context
+from frontdesk.core.context import Context
 from frontdesk.core.understanding.patterns import Slots
 from frontdesk.core.wishes import Times
 

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
-from frontdesk.core.meaning import Act, Detail, Meaning, Option, Task
+from frontdesk.core.context import Option
+from frontdesk.core.meaning import Act, Detail, Meaning, Task
 from frontdesk.core.names import same_person
 from frontdesk.core.phrases import line
 from frontdesk.core.visit.state import Job, Visit

@@ -5,8 +5,9 @@ from datetime import timedelta
 from functools import partial
 
 from frontdesk.core.bookings import Booking, Reason, Status
+from frontdesk.core.context import CODE_DIGITS, Asking
 from frontdesk.core.effects import ClearWrongCodes, CountWrongCode
-from frontdesk.core.meaning import CODE_DIGITS, Act, Asking, Detail, Meaning, Task
+from frontdesk.core.meaning import Act, Detail, Meaning, Task
 from frontdesk.core.names import could_be, plain, same_person
 from frontdesk.core.phrases import line
 from frontdesk.core.visit import staff

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from frontdesk.core.bookings import DiaryUnavailableError, Reason
+from frontdesk.core.context import Asking
 from frontdesk.core.events import Settled, Tapped, Tick
-from frontdesk.core.meaning import Act, Asking
+from frontdesk.core.meaning import Act
 from frontdesk.core.phrases import line
 from frontdesk.core.visit import (
     consent,

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from frontdesk.core.bookings import Arrive, Book, Booking, Cancel, Reason, Refusal, Write
+from frontdesk.core.context import Asking
 from frontdesk.core.effects import Commit
-from frontdesk.core.meaning import TOPICAL, Act, Asking, Meaning
+from frontdesk.core.meaning import TOPICAL, Act, Meaning
 from frontdesk.core.names import initials
 from frontdesk.core.phrases import line
 from frontdesk.core.visit import asides, staff, tasks

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from frontdesk.core.context import Asking
 from frontdesk.core.effects import Forget
-from frontdesk.core.meaning import Act, Asking, Meaning
+from frontdesk.core.meaning import Act, Meaning
 from frontdesk.core.names import could_be
 from frontdesk.core.phrases import line
 from frontdesk.core.practice import Patience

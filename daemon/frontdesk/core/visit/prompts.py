@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from frontdesk.core.bookings import Reason
-from frontdesk.core.meaning import Act, Asking, Meaning
+from frontdesk.core.context import Asking
+from frontdesk.core.meaning import Act, Meaning
 from frontdesk.core.phrases import line
 from frontdesk.core.visit import details, offers, staff, tasks
 from frontdesk.core.visit.state import Phase, just

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from frontdesk.core.bookings import Reason
-from frontdesk.core.meaning import Act, Asking, Meaning, Task
+from frontdesk.core.context import Asking
+from frontdesk.core.meaning import Act, Meaning, Task
 from frontdesk.core.phrases import One, line
 from frontdesk.core.visit import asides, details, messages, presence, prompts, regrets, staff, tasks
 from frontdesk.core.visit.state import Question, Turn, Visit, just

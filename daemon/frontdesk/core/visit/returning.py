@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from frontdesk.core.meaning import Act, Asking, Context, Meaning
+from frontdesk.core.context import Asking, Context
+from frontdesk.core.meaning import Act, Meaning
 from frontdesk.core.phrases import line
 from frontdesk.core.visit import asides, details, messages, presence, privacy, staff
 from frontdesk.core.visit.state import PutAway, Turn, just

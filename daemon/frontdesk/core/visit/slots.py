@@ -7,7 +7,8 @@ from itertools import islice
 
 from frontdesk.core.availability import Availability
 from frontdesk.core.bookings import Reason, Refusal, Slot
-from frontdesk.core.meaning import Asking, Detail, Meaning, Option, Task
+from frontdesk.core.context import Asking, Option
+from frontdesk.core.meaning import Detail, Meaning, Task
 from frontdesk.core.phrases import Dated, Series, Weekday, line
 from frontdesk.core.visit import staff
 from frontdesk.core.visit.state import Visit

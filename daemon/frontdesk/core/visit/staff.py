@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from frontdesk.core.bookings import URGENT, Call, DiaryUnavailableError, DiaryView, Reason
+from frontdesk.core.context import Asking
 from frontdesk.core.effects import CallStaff
-from frontdesk.core.meaning import Act, Asking, Meaning
+from frontdesk.core.meaning import Act, Meaning
 from frontdesk.core.phrases import Digits, Line, line
 from frontdesk.core.visit.state import Help, Staff, just
 from frontdesk.core.visit.step import Step

@@ -8,7 +8,8 @@ from math import inf
 from typing import Literal
 
 from frontdesk.core.bookings import Book, Booking, Call, Move, Slot, Write
-from frontdesk.core.meaning import Act, Asking, Meaning, Option, Task
+from frontdesk.core.context import Asking, Option
+from frontdesk.core.meaning import Act, Meaning, Task
 from frontdesk.core.phrases import Line
 from frontdesk.core.visit.ledger import Ledger
 

@@ -6,8 +6,8 @@ from datetime import date
 from math import inf
 from typing import Any
 
+from frontdesk.core.context import Asking
 from frontdesk.core.effects import Audit, Effect
-from frontdesk.core.meaning import Asking
 from frontdesk.core.phrases import Line, line
 from frontdesk.core.visit.state import Done, Job, Question, Visit
 from frontdesk.core.world import World

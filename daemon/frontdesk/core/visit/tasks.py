@@ -9,7 +9,8 @@ from datetime import date, timedelta
 from typing import assert_never
 
 from frontdesk.core.bookings import Arrive, Book, Cancel, Move, Reason, Slot, Write
-from frontdesk.core.meaning import Asking, Detail, Meaning, Task
+from frontdesk.core.context import Asking
+from frontdesk.core.meaning import Detail, Meaning, Task
 from frontdesk.core.phrases import Dated, Digits, Line, One, Series, Treatment, line
 from frontdesk.core.practice import Practice
 from frontdesk.core.visit import identity, slots, staff

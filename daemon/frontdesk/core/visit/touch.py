@@ -5,8 +5,9 @@ from itertools import islice
 from typing import Literal
 
 from frontdesk.core.bookings import URGENT
+from frontdesk.core.context import Asking, Context, Option
 from frontdesk.core.events import Tapped
-from frontdesk.core.meaning import Act, Asking, Context, Detail, Meaning, Option, Task
+from frontdesk.core.meaning import Act, Detail, Meaning, Task
 from frontdesk.core.phrases import Dated, Treatment, line
 from frontdesk.core.visit import messages, presence, slots, tasks
 from frontdesk.core.visit.state import Phase, Question, Touch, Turn, Visit, just
