@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from frontdesk.core.availability import Availability
 from frontdesk.core.bookings import Booking, Busy, Refusal, Slot, Status
+from frontdesk.core.notation import read_period
 from frontdesk.core.wishes import ANY_DAY, ANY_TIME, Days, Times
 from tests.rig.diary import NOW, at, settings, slot
 
@@ -124,3 +125,13 @@ def test_free_slots_are_exactly_those_that_clash_with_nothing(periods, earliest)
         if found.start.time() >= earliest and not Diary(busy).busy(found.start, found.start + 4 * quarter)
     ]
     assert list(availability(*busy).free("cleaning", days, Times(earliest))) == expected
+
+
+@pytest.mark.parametrize(("hours", "open_late"), [("18:00-24:00", True), ("6pm-12am", True), ("18:00-23:59", False)])
+def test_a_day_that_ends_at_midnight_keeps_its_last_slot(hours, open_late):
+    practice = PRACTICE.model_copy(update={"hours": dict.fromkeys(range(7), (read_period(hours),))})
+    day, start = wish(6, "23:30")
+    evening = Availability(practice, Diary((taken(6, "18:00", "23:30"),)), NOW)
+    assert isinstance(evening.check("check-up", day, start, "Dr Amin"), Slot) == open_late
+    free = evening.free("check-up", Days(day, day), ANY_TIME, "Dr Amin")
+    assert [slot.start.time() for slot in free] == [start] * open_late

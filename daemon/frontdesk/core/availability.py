@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import groupby, islice
 
 from frontdesk.core.bookings import Booking, Busy, DiaryView, Refusal, Slot, StaleCalendarError
-from frontdesk.core.notation import Period
+from frontdesk.core.notation import Period, closing
 from frontdesk.core.practice import Practice, Practitioner, Service
 from frontdesk.core.wishes import ANY_TIME, Days, Times
 
@@ -169,9 +169,7 @@ class Availability:
         ends = begins + 60 * service.minutes
 
         def within(periods: Iterable[Period]) -> bool:
-            return any(
-                opens <= at and ends <= datetime.combine(day, shuts, zone).timestamp() for opens, shuts in periods
-            )
+            return any(opens <= at and ends <= closing(day, shuts, zone).timestamp() for opens, shuts in periods)
 
         skipped_by_the_clocks = datetime.fromtimestamp(begins, zone).time() != at
         if skipped_by_the_clocks or not within(self.practice.hours[weekday]):
@@ -192,8 +190,9 @@ class Availability:
 
     def _has_room(self, service: Service, day: date, team: Sequence[Practitioner], taken: _Taken) -> bool:
         """A quick way past a full day."""
-        for period in self.practice.hours[day.weekday()]:
-            opens, shuts = (datetime.combine(day, at, self.practice.timezone).timestamp() for at in period)
+        zone = self.practice.timezone
+        for first, last in self.practice.hours[day.weekday()]:
+            opens, shuts = datetime.combine(day, first, zone).timestamp(), closing(day, last, zone).timestamp()
             if any(taken.has_room(person.name, opens, shuts, 60 * service.minutes) for person in team):
                 return True
         return False

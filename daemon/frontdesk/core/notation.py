@@ -1,7 +1,7 @@
 """Times, weekdays and dates as people write them in a file. Each reader raises a ValueError that names the cause."""
 
 import re
-from datetime import date, time, timedelta
+from datetime import date, datetime, time, timedelta, tzinfo
 from itertools import pairwise
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -14,6 +14,7 @@ _DATE_TO = re.compile(r"\s*(?:[–\N{EM DASH}]|\.\.|\bto\b|\s-\s)\s*")
 _CLOCK = re.compile(r"(\d\d?)(?:[:.h]?(\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?")
 
 Period = tuple[time, time]
+MIDNIGHT = time.max  # as the end of a period, since a `time` cannot hold 24:00
 
 
 def read_time(text: str) -> time:
@@ -33,9 +34,18 @@ def read_period(text: str) -> Period:
     if len(ends) != 2:
         raise ValueError(f"{text!r} is not a period such as 09:00-13:00")
     opens, closes = map(read_time, ends)
+    if (ends[1].startswith("24") and closes.hour == 23) or closes == time.min < opens:
+        closes = MIDNIGHT
     if closes <= opens:
         raise ValueError(f"{text!r} does not end after it starts; use the 24-hour clock")
     return opens, closes
+
+
+def closing(day: date, closes: time, zone: tzinfo) -> datetime:
+    """When a period of that day ends."""
+    if closes == MIDNIGHT:
+        return datetime.combine(day + timedelta(days=1), time.min, zone)
+    return datetime.combine(day, closes, zone)
 
 
 def joined(periods: tuple[Period, ...]) -> tuple[Period, ...]:
