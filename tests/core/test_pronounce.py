@@ -21,6 +21,22 @@ from frontdesk.core.pronounce import pronounce
         ("en", "Call 999.", "Call nine nine nine."),
         ("en", "Call 020 7946 0123.", "Call zero two zero seven nine four six zero one two three."),
         ("en", "£27.50 or £1,200", "twenty-seven pounds fifty or 1,200 pounds"),
+        ("en", "$49.95, €45 or £45.00", "forty-nine dollars ninety-five, forty-five euros or forty-five pounds"),
+        ("en", "£1, $0.50 or 30 €.", "one pound, fifty cents or thirty euros."),
+        ("en", "Call 202-555-0142.", "Call two zero two, five five five, zero one four two."),
+        ("en", "(202) 555-0142", "two zero two, five five five, zero one four two"),
+        ("en", "+44 20 7946 0123", "plus four four two zero seven nine four six zero one two three"),
+        ("en", "9.30am to 5.00 PM", "nine thirty a.m to five p.m"),
+        ("en", "Elm Dr", "Elm Drive"),
+        ("en", "At 12 Elm Dr. Ask for Dr. Drake", "At twelve Elm Drive. Ask for Doctor Drake"),
+        ("en", "On Monday Dr Patel, on 3 March Dr Drake", "On Monday Doctor Patel, on three March Doctor Drake"),
+        ("en", "High St.", "High Street."),
+        ("en", "It is on High St. Park by St. Mary's", "It is on High Street. Park by Saint Mary's"),
+        ("en", "Off Mill Rd. in St Albans", "Off Mill Road in Saint Albans"),
+        ("en", "Sam Cole Jr. is in", "Sam Cole Junior is in"),
+        ("it", "€45, 49,95 € o €45,00", "quarantacinque euro, quarantanove euro e novantacinque o quarantacinque euro"),
+        ("it", "alle 9.30 in P.za Dante", "alle nove e trenta in piazza Dante"),
+        ("it", "06-555-0142", "zero sei cinque cinque cinque zero uno quattro due"),
         ("it", "martedì 12 gennaio alle 10:30", "martedì dodici gennaio alle dieci e trenta"),
         ("it", "il 1º marzo alle 9", "il primo marzo alle nove"),
         ("it", "l'8 marzo all'1:15", "l'otto marzo all'una e quindici"),
@@ -34,6 +50,6 @@ def test_the_screens_text_becomes_words(language, text, words):
     assert pronounce(text, languages.load(language)) == words
 
 
-@given(st.sampled_from(languages.available()), st.text("0123456789٣²:.,- {}£ºapmth", max_size=40))
+@given(st.sampled_from(languages.available()), st.text("0123456789٣²:.,- {}£$€+ºapmth", max_size=40))
 def test_no_text_breaks_a_rule_or_loses_its_braces(language, text):
     assert pronounce(text, languages.load(language)).count("{") == text.count("{")
