@@ -85,6 +85,8 @@ class Words(TypedDict):
     after_number: str
     amounts: dict[str, int]
     hours: dict[str, int]
+    fractions: dict[str, int]
+    openers: str
     digit_sounds: dict[str, str]
     repeats: dict[str, int]
     scales: dict[str, int]

@@ -1,19 +1,28 @@
 """Works out which days the slots of a phrase name."""
 
-from calendar import monthrange
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from itertools import count, islice
 
 from frontdesk.core.context import Context
+from frontdesk.core.understanding.almanac import (
+    DAY,
+    WEEK,
+    in_month,
+    last_of,
+    monday_of,
+    months_on,
+    on_or_after,
+    same_day_months_on,
+)
 from frontdesk.core.understanding.patterns import Slots
+from frontdesk.core.understanding.times import length
 from frontdesk.core.wishes import ANY_DAY, Days
 
-DAY = timedelta(days=1)
-WEEK = timedelta(weeks=1)
 _SATURDAY = 5
-_YEAR = {"year", "short_year", "year_ahead"}
+_YEAR = {"year", "short_year", "last_century", "year_ahead"}
+_YEARS_AHEAD = 10  # two figures that lie further off are of the last century
 
 
 @dataclass(frozen=True)
@@ -30,22 +39,23 @@ Disagreement = tuple[date, date]  # the weekday's reading, then the date's
 Reading = Days | Disagreement | NoSuchDay | Vague
 
 
-def read_days(slots: Slots, context: Context) -> Reading:
-    reading = _unshifted(slots, context)
-    shift = slots.get("plus_weeks", 0) * WEEK + (slots.get("plus_days", 0) - slots.get("less_days", 0)) * DAY
-    if shift and isinstance(reading, Days) and reading.exact:
-        return only(reading.exact + shift)
-    return reading
-
-
 def only(day: date) -> Days:
     return Days(day, day)
 
 
-def _unshifted(slots: Slots, context: Context) -> Reading:
+def stated_year(slots: Slots, today: date) -> int | None:
+    if "short_year" in slots:
+        year = 2000 + slots["short_year"]
+        return year if year <= today.year + _YEARS_AHEAD else year - 100
+    return 1900 + slots["last_century"] if "last_century" in slots else slots.get("year")
+
+
+def read_days(slots: Slots, context: Context) -> Reading:
     today = context.now.date()
     if "day" in slots:
         return _dated(slots, context)
+    if "from_now" in slots:
+        return _checked((context.now + length(slots)).date(), slots)
     if "offset" in slots:
         return _checked(today + slots["offset"] * DAY, slots)
     if slots.keys() & {"days", "workdays", "weeks", "months", "years"}:
@@ -56,7 +66,7 @@ def _unshifted(slots: Slots, context: Context) -> Reading:
         return Days(weekdays=frozenset({slots["weekdays"]}))
     if "weekday" in slots:
         return only(_weekday(slots, context))
-    return only(context.day or today) if slots.keys() & {"plus_weeks", "plus_days", "less_days"} else Days()
+    return Days()
 
 
 def _discussed(context: Context) -> list[date]:
@@ -66,15 +76,15 @@ def _discussed(context: Context) -> list[date]:
 def _weekday(slots: Slots, context: Context) -> date:
     today, weekday = context.now.date(), slots["weekday"]
     if "this" in slots:
-        return _on_or_after(today, weekday)
+        return on_or_after(today, weekday)
     for day in _discussed(context):
         if day.weekday() == weekday:
             return day
     if context.day and context.day > today + WEEK:  # far ahead, another weekday is one of the same week
-        return _monday(context.day) + weekday * DAY
-    coming = _on_or_after(today + DAY, weekday)
+        return monday_of(context.day) + weekday * DAY
+    coming = on_or_after(today + DAY, weekday)
     among = context.among or ANY_DAY
-    within = _on_or_after(max(among.first, coming), weekday)
+    within = on_or_after(max(among.first, coming), weekday)
     return within if within <= among.last else coming
 
 
@@ -84,11 +94,11 @@ def _dated(slots: Slots, context: Context) -> Reading:
     if named:
         first = _month(slots, today)
         past = (first.year, first.month, slots["day"]) < (today.year, today.month, today.day)
-        months = [_months_on(first, 12) if past and "month" in slots and not slots.keys() & _YEAR else first]
+        months = [months_on(first, 12) if past and "month" in slots and not slots.keys() & _YEAR else first]
     else:
         discussed = [day for day in _discussed(context) if day.day == slots["day"] or day == context.day]
-        months = [*discussed, *_months_among(context, slots["day"]), *(_months_on(today, ahead) for ahead in range(3))]
-    days = [day for month in months if (day := _in_month(month, slots["day"])) and (named or day >= today)]
+        months = [*discussed, *_months_among(context, slots["day"]), *(months_on(today, ahead) for ahead in range(3))]
+    days = [day for month in months if (day := in_month(month, slots["day"])) and (named or day >= today)]
     if not days:
         return NoSuchDay()
     # The month under discussion comes first, unless the weekday says that the coming one is meant.
@@ -99,8 +109,8 @@ def _dated(slots: Slots, context: Context) -> Reading:
 def _months_among(context: Context, number: int) -> list[date]:
     """The months in which that day falls within the range under discussion."""
     among = context.among or ANY_DAY
-    months = (_months_on(max(among.first, context.now.date()), ahead) for ahead in range(2))
-    return [day for month in months if (day := _in_month(month, number)) and among.first <= day <= among.last]
+    months = (months_on(max(among.first, context.now.date()), ahead) for ahead in range(2))
+    return [day for month in months if (day := in_month(month, number)) and among.first <= day <= among.last]
 
 
 def _checked(day: date, slots: Slots, earliest: date = date.min) -> Reading:
@@ -111,13 +121,12 @@ def _checked(day: date, slots: Slots, earliest: date = date.min) -> Reading:
 
 def _counted(slots: Slots, today: date) -> date:
     """A day counted from today: "in three days", "in two weeks on Tuesday"."""
+    day = same_day_months_on(today, slots.get("months", 0) + 12 * slots.get("years", 0))
+    day += slots.get("days", 0) * DAY + slots.get("weeks", 0) * WEEK
     if slots.keys() & {"months", "years"}:
-        first = _months_on(today, slots.get("months", 0) + 12 * slots.get("years", 0))
-        day = _in_month(first, today.day) or _last_of(first)
-        return _on_or_after(day, slots.get("weekday", day.weekday()))
-    day = today + slots.get("days", 0) * DAY + slots.get("weeks", 0) * WEEK
+        return on_or_after(day, slots.get("weekday", day.weekday()))
     day = next(islice(_workdays_after(day), slots.get("workdays", 0), None))
-    return _monday(day) + slots.get("weekday", day.weekday()) * DAY
+    return monday_of(day) + slots.get("weekday", day.weekday()) * DAY
 
 
 def _workdays_after(day: date) -> Iterator[date]:
@@ -131,56 +140,40 @@ def _period(slots: Slots, context: Context) -> Reading:
     if slots.keys() & {"month", "month_ahead"}:
         month = _month(slots, today)
         if context.day and slots.keys() <= {"month", "month_ahead", *_YEAR}:
-            day = _in_month(month, context.day.day)
+            day = in_month(month, context.day.day)
             return only(day) if day else NoSuchDay()
         first, last = _stretch(month, slots)
+        if "nth" in slots and not slots.keys() & {"this", *_YEAR} and _nth_is_past(first, last, slots, today):
+            first, last = _stretch(months_on(month, 12 if "month" in slots else 1), slots)
     elif "week" in slots:
-        first = _monday(today) + slots["week"] * WEEK
+        first = monday_of(today) + slots["week"] * WEEK
         last = first + 6 * DAY
     else:
         first, last = today, date.max
     weekday = slots.get("weekday", slots.get("weekdays"))
     if weekday is not None and last - first < WEEK:
-        day = _on_or_after(first, weekday)
-        return only(day if day >= today else day + WEEK)
+        day = on_or_after(first, weekday)
+        return only(day if day >= today or "nth" in slots else day + WEEK)
     weekdays = range(slots.get("first_weekday", 0), slots.get("last_weekday", 6) + 1) if weekday is None else [weekday]
     return Days(min(max(first, today), last), last, frozenset(weekdays))
 
 
+def _nth_is_past(first: date, last: date, slots: Slots, today: date) -> bool:
+    return (on_or_after(first, slots["weekday"]) if "weekday" in slots else last) < today
+
+
 def _stretch(month: date, slots: Slots) -> tuple[date, date]:
     """Part of a month: "the second week", "the last Friday", "the middle"."""
-    last = _last_of(month)
+    last = last_of(month)
     if "nth" in slots:
         first = min(month + (slots["nth"] - 1) * WEEK, last) if slots["nth"] > 0 else last - 6 * DAY
         return first, min(first + 6 * DAY, last)
-    return _in_month(month, slots.get("first_day", 1)) or last, _in_month(month, slots.get("last_day", 31)) or last
+    return in_month(month, slots.get("first_day", 1)) or last, in_month(month, slots.get("last_day", 31)) or last
 
 
 def _month(slots: Slots, today: date) -> date:
     """The first day of the month named."""
     if "month" not in slots:
-        return _months_on(today, slots["month_ahead"])
+        return months_on(today, slots["month_ahead"])
     ahead = slots.get("year_ahead", slots["month"] < today.month)
-    year = 2000 + slots["short_year"] if "short_year" in slots else today.year + ahead
-    return date(slots.get("year", year), slots["month"], 1)
-
-
-def _months_on(day: date, months: int) -> date:
-    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
-    return date(year, month + 1, 1)
-
-
-def _last_of(month: date) -> date:
-    return month.replace(day=monthrange(month.year, month.month)[1])
-
-
-def _in_month(month: date, number: int) -> date | None:
-    return month.replace(day=number) if 1 <= number <= _last_of(month).day else None
-
-
-def _monday(day: date) -> date:
-    return day - day.weekday() * DAY
-
-
-def _on_or_after(day: date, weekday: int) -> date:
-    return day + (weekday - day.weekday()) % 7 * DAY
+    return date(stated_year(slots, today) or today.year + ahead, slots["month"], 1)

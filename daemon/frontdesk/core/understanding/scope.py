@@ -1,8 +1,11 @@
 """How far a "not", a question or an "after" reaches among a sentence's phrases."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
+from frontdesk.core.understanding import leftovers
+from frontdesk.core.understanding.drafts import BOUNDS
 from frontdesk.core.understanding.scanner import Phrase
 
 _WHEN = ("day", "time", "part")
@@ -13,15 +16,17 @@ _CLAUSE_ENDS = ("pause", "but", "so", "question", "request", "correction", "chan
 
 
 def mark(phrases: Sequence[Phrase]) -> None:
+    leftovers.mark(phrases)
     _mark_bounds(phrases)
     _mark_negations(phrases)
     _mark_refusals(phrases)
     _turn_denied_bounds(phrases)
+    _mark_reasons(phrases)
     _mark_questions(phrases)
 
 
 def without_origin(phrases: Sequence[Phrase]) -> list[Phrase]:
-    """Leaves out what is being moved: in "move my Tuesday at ten to Friday", only Friday is wanted."""
+    """Denies what is being moved: in "move my Tuesday at ten to Friday", only Friday is wanted."""
     goal = 0
     if any(phrase.has("move") for phrase in phrases):
         solid = (phrase for phrase in phrases if not phrase.has("filler"))
@@ -29,7 +34,7 @@ def without_origin(phrases: Sequence[Phrase]) -> list[Phrase]:
     if any(phrase.has("move", "change") for phrase in phrases):
         values = (phrase for phrase in phrases if phrase.has(*_WHEN))
         goal = max([goal, *(new.start for old, new in pairwise(values) if _is_replaced(old, new))])
-    return [phrase for phrase in phrases if not (phrase.has(*_WHEN) and phrase.start < goal)]
+    return [replace(p, negated=True) if p.has(*_WHEN) and p.start < goal else p for p in phrases]
 
 
 def _is_replaced(old: Phrase, new: Phrase) -> bool:
@@ -74,6 +79,24 @@ def _turn_denied_bounds(phrases: Sequence[Phrase]) -> None:
             phrase.negated = False
         elif phrase.negated and "weekdays" in phrase.slots:
             phrase.slots, phrase.negated = phrase.slots | {"except": 1}, False
+
+
+def _mark_reasons(phrases: Sequence[Phrase]) -> None:
+    """A time at which something else happens is no wish. Nor is a value after "because", if there was one before."""
+    wished: set[str] = set()
+    elsewhere = because = False
+    for phrase in phrases:
+        if phrase.has(*_CLAUSE_ENDS, "no", "book"):
+            elsewhere = because = False
+        elsewhere = "elsewhere" in phrase.slots or (elsewhere and not phrase.has("and"))
+        because |= "because" in phrase.slots
+        kinds = phrase.labels & {"day", "time"}
+        if phrase.negated or phrase.slots.keys() & BOUNDS:  # "I don't finish until five" does say when
+            continue
+        if (elsewhere and "time" in kinds) or (because and kinds & wished):
+            phrase.labels |= {"reason"}
+        elif not because:
+            wished |= kinds
 
 
 def _mark_questions(phrases: Sequence[Phrase]) -> None:

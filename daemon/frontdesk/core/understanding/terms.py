@@ -18,7 +18,9 @@ _NUMBER_TERMS = {
     "{day}": range(1, 32),
     "{late}": range(13, 32),  # a day of the month that is unlikely to be an hour
     "{twelve}": range(1, 13),
-    "{year}": range(2000, 2100),
+    "{year}": range(1900, 2100),
+    "{yy}": range(100),
+    "{aged}": range(60, 100),  # the end of a year, and of no day or time
 }
 _EARLY_HOURS = range(6, 10)  # 07:30 is on the 24-hour clock
 
@@ -40,6 +42,8 @@ class Terms:
         self._named |= {  # everyday words, which are numbers only inside a pattern
             "{amount}": words["amounts"],
             "{hour}": words["hours"],
+            "{fraction}": words["fractions"],
+            "{opener}": dict.fromkeys(fold(words["openers"]).split(), 0),
             "{sound}": {word: int(digit) for word, digit in words["digit_sounds"].items() if digit != "0"},
         }
         self._words = self.vocabulary.union(*self._named.values())
@@ -57,7 +61,7 @@ class Terms:
         elif word in self._words:
             # "twenty one" is one number, and never twenty followed by one.
             pair = f"{word} {following}"
-            text, end = (pair, place + 2) if pair in self.vocabulary else (word, place + 1)
+            text, end = (pair, place + 2) if pair in self._words else (word, place + 1)
             if text in self.numbers:
                 yield from _number(self.numbers[text], end, two_figures=self.numbers[text] > 9)
             yield from (Step(term, end, values[text]) for term, values in self._named.items() if text in values)

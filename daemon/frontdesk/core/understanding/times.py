@@ -1,6 +1,6 @@
 """Works out which times the slots of a phrase name."""
 
-from datetime import time
+from datetime import time, timedelta
 
 from frontdesk.core.context import Context
 from frontdesk.core.understanding.patterns import Slots
@@ -13,18 +13,21 @@ _FIRST_HOUR = 8  # an hour with no am or pm falls in 08:00-19:59
 
 def read_times(slots: Slots, context: Context) -> Times | None:
     if "hour" in slots or "clock" in slots:
-        minutes = _clock(slots)
+        minutes = _clock(slots) + _step(slots)
     elif "from_now" in slots:
-        minutes = _minutes(context.now.time()) + slots["from_now"] * slots.get("amount", 1) + slots.get("extra", 0)
+        minutes = _minutes((context.now + length(slots)).time())
     elif "step" in slots or "minute" in slots:  # "an hour later", "make it half past"
         if context.time is None:
             return None
-        minutes = context.time.hour * 60 + slots.get("minute", context.time.minute)
-        minutes += slots.get("step", 0) * slots.get("amount", 1)
+        minutes = context.time.hour * 60 + slots.get("minute", context.time.minute) + _step(slots)
     else:
         earliest, latest = _part(slots)
         return Times(clock_time(earliest), clock_time(latest) if latest < _WHOLE_DAY - 1 else time.max)
     return Times(clock_time(minutes), clock_time(minutes))
+
+
+def length(slots: Slots) -> timedelta:
+    return timedelta(hours=slots.get("hours", 0), minutes=slots.get("minutes", 0))
 
 
 def clock_time(minutes: int) -> time:
@@ -33,6 +36,10 @@ def clock_time(minutes: int) -> time:
 
 def just_before(start: time) -> time:
     return clock_time(max(_minutes(start) - 1, 0))
+
+
+def _step(slots: Slots) -> int:
+    return slots.get("step", 0) * (length(slots) // timedelta(minutes=1))
 
 
 def _clock(slots: Slots) -> int:
