@@ -1,4 +1,4 @@
-"""Takes out of a sentence what is dictated and must not be read as grammar: a name, digits, a reminder."""
+"""Takes out of a sentence what is dictated and must not be read as grammar: a name, digits, a reminder, a birth."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,11 +8,13 @@ from typing import Any
 from frontdesk.core import phones
 from frontdesk.core.context import CODE_DIGITS, Asking, Context
 from frontdesk.core.practice import Practice
+from frontdesk.core.understanding.births import births
 from frontdesk.core.understanding.digits import Digits
 from frontdesk.core.understanding.names import Names, is_name, likeness
 from frontdesk.core.understanding.scanner import Phrase
 from frontdesk.core.understanding.spelling import SAME_AGAIN, Run, Spelling, amended, respelt
-from frontdesk.core.understanding.words import PAUSES, Word
+from frontdesk.core.understanding.volunteered import VolunteeredPhones
+from frontdesk.core.understanding.words import COMMA, PAUSES, Word
 
 _LONGEST_REMINDER = 200
 _IN_A_LIST = frozenset({"filler", "unknown", "and", "pause"})  # "my card, my letter and my X-rays"
@@ -39,14 +41,37 @@ class Dictation:
         self._names = Names(words, is_known)
         self._spelling = Spelling(words)
         self._digits = Digits(words, numbers)
+        self._volunteered = VolunteeredPhones(self._digits, self._plus, practice.phone_region)
 
     def __call__(self, text: str, words: Sequence[Word], phrases: Sequence[Phrase], context: Context) -> Dictated:
         dictated = Dictated()
         _take_reminder(dictated, text, words, phrases)
-        phrases = [phrase for phrase in phrases if phrase.start not in dictated.places]
-        self._take_digits(dictated, words, phrases, context)
-        self._take_name(dictated, text, words, phrases, context)
+        self._take_volunteered_phone(dictated, _blanked(words, dictated, ""), phrases, context)
+        self._take_births(dictated, words, _remaining(phrases, dictated), context)
+        phrases = _remaining(phrases, dictated)
+        self._take_digits(dictated, _blanked(words, dictated, ""), phrases, context)
+        # A name ends where something else that is dictated begins, as it does at a pause.
+        self._take_name(dictated, text, _blanked(words, dictated, COMMA), phrases, context)
         return dictated
+
+    def _take_volunteered_phone(
+        self, dictated: Dictated, words: Sequence[Word], phrases: Sequence[Phrase], context: Context
+    ) -> None:
+        if context.asking is Asking.PHONE or any(phrase.has("phone") for phrase in phrases):
+            return
+        may_be_code = context.asking is Asking.CODE or any(phrase.has("code") for phrase in phrases)
+        if number := self._volunteered.find(words, whole_only=may_be_code):
+            _keep_phone(dictated, number.digits, False, context, self._practice.phone_region)
+            dictated.places.update(number.span)
+
+    def _take_births(
+        self, dictated: Dictated, words: Sequence[Word], phrases: Sequence[Phrase], context: Context
+    ) -> None:
+        phone_is_due = context.asking is Asking.PHONE or any(phrase.has("phone") for phrase in phrases)
+        for birth in births(phrases, context):
+            span = range(birth.start, birth.end)
+            if not (phone_is_due and all(words[place].text.isdigit() for place in span)):  # "06 12 2001 55"
+                dictated.places.update(span)
 
     def _take_digits(
         self, dictated: Dictated, words: Sequence[Word], phrases: Sequence[Phrase], context: Context
@@ -115,6 +140,14 @@ class Dictation:
             near = range(cue.end, cue.end + _CUE_REACH + 1)
             runs = [run._replace(part=cue.slots["part"]) if run.span.start in near else run for run in runs]
         return runs
+
+
+def _blanked(words: Sequence[Word], dictated: Dictated, blank: str) -> list[Word]:
+    return [word._replace(text=blank) if place in dictated.places else word for place, word in enumerate(words)]
+
+
+def _remaining(phrases: Sequence[Phrase], dictated: Dictated) -> list[Phrase]:
+    return [phrase for phrase in phrases if phrase.start not in dictated.places]
 
 
 def _leaves_only_the_middle(name: str, runs: Sequence[Run], phrases: Sequence[Phrase], context: Context) -> bool:

@@ -41,6 +41,10 @@ class Digits:
             end = place + 1
         return "".join(groups) if sure else "", end
 
+    def is_doubtful(self, word: str) -> bool:
+        """Whether a run of digits may as well begin after this word, or end before it."""
+        return word in self._sounds or word in self._between
+
     def _figures(self, word: str) -> str:
         if word.isascii() and word.isdigit():
             return word

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 from frontdesk.core.context import Asking, Context
 from frontdesk.core.names import plain
 from frontdesk.core.understanding.scanner import Phrase
-from frontdesk.core.understanding.words import PAUSES, Word, fold
+from frontdesk.core.understanding.words import PAUSES, QUERY, Word, fold
 
 LONGEST_NAME = 80
 _MOST_WORDS = 8
@@ -19,6 +19,7 @@ _CLUSTER = 3  # letters of a spelling that a recogniser writes as one word
 _NEARLY = 0.65
 _NAME = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|\. ?)[^\W\d_]+)*")
 _LEADS = ("pause", "yes", "no", "greeting", "correction", "introduction", "wait", "and")
+_STALLING = ("wait", "doubt", "give_up", "repeat", "correction", "spelling")
 _INERT = ("unknown", "filler", "approval", "so", "to", "or")
 
 
@@ -59,6 +60,9 @@ class Names:
         # "For Tom Morgan" names the patient, but not in "what is the number for Harbour Dental?".
         cues = (p for p in phrases if booking or asked or not (p.asked and p.slots.get("doubt") == 2))
         found = [name for cue in cues if (name := self._introduced(text, words, cue, asked))]
+        # "My name is Let me think": a capital makes no name of the words that a phrase begins with.
+        stalls = {phrase.start for phrase in phrases if phrase.has(*_STALLING) and phrase.end - phrase.start > 1}
+        found = [name for name in found if name.span.start not in stalls]
         if found:  # "The name is Morgan, Alex Morgan"
             last = found[-1]
             fuller = (bare for bare in self._bare(text, words, phrases, asked) if bare.span.start == last.span.stop + 1)
@@ -90,7 +94,7 @@ class Names:
         return None if barred else self._found(text, words, span, None)
 
     def _is_volunteered(self, text: str, words: Sequence[Word], bare: Found, context: Context) -> bool:
-        """Unasked, a name must mend or complete the one read back, or be whole, with capitals, and in a request."""
+        """Unasked, a name must mend or complete the one read back, or be whole and have capitals."""
         said = words[bare.span.start : bare.span.stop]
         alone = len(said) == sum(word.text not in PAUSES for word in words)
         strange = all(text[word.start].isupper() and not self._is_known(word.text) for word in said)
@@ -98,14 +102,20 @@ class Names:
             surname = alone and strange and " " not in context.name and not said[-1].text.endswith(self._endings)
             if surname or _resembles(bare.name, context.name):
                 return True
-        return strange and len(said) > 1 and not (alone and context.asking is Asking.OPEN)
+        if alone and words[-1].text == QUERY:  # "Wheelchair Access?"
+            return strange and len(said) > 1 and context.asking is not Asking.OPEN
+        new = [not self._is_known(word.text) for word in said]
+        capitals = all(text[word.start].isupper() or word.text in self._particles for word in said)
+        return len(said) > 1 and (strange or (alone and capitals and any(new)))  # "Will Turner."
 
     def _introduced(self, text: str, words: Sequence[Word], phrase: Phrase, asked: bool) -> Found | None:
         if not phrase.has("introduction") or phrase.negated:
             return None
         doubt = 0 if asked else phrase.slots.get("doubt", 0)
         start = phrase.end + (doubt == 0 and phrase.end < len(words) and words[phrase.end].text in PAUSES)
-        span = (doubt == 0 and self._pair(words, start)) or self._run(text, words, start, trust_capital=doubt == 0)
+        span = (doubt < 2 and self._pair(text, words, start, sure=doubt == 0)) or self._run(
+            text, words, start, trust_capital=doubt == 0
+        )
         if not span or ("doubt" in phrase.slots and not self._stands_apart(words, span)):
             return None
         if doubt and not text[words[start].start].isupper():
@@ -122,7 +132,7 @@ class Names:
             if phrase.start >= end and (
                 before is None or (before.has(*_LEADS) and (asked or not before.asked or before.has("pause")))
             ):
-                span = (asked and self._pair(words, phrase.start)) or self._run(
+                span = (asked and self._pair(text, words, phrase.start, sure=True)) or self._run(
                     text, words, phrase.start, trust_capital=False
                 )
                 if span and self._stands_apart(words, span) and (found := self._found(text, words, span, None)):
@@ -133,13 +143,19 @@ class Names:
         ends = span.stop == len(words) or words[span.stop].text in PAUSES | self._followers
         return ends or self._is_spelling(words, span.stop)
 
-    def _pair(self, words: Sequence[Word], start: int) -> range | None:
+    def _pair(self, text: str, words: Sequence[Word], start: int, sure: bool) -> range | None:
         """Two words, of which one is a name only beside the other: "Sunday Okoro", "Ali Can"."""
         span = range(start, start + 2)
         others = [word.text for word in words[start : span.stop] if word.text not in self._paired]
         if span.stop > len(words) or len(others) != 1 or not self._stands_apart(words, span):
             return None
-        return span if others[0].isalpha() and not self._is_known(others[0]) else None
+        if sure and others[0].isalpha() and not self._is_known(others[0]):
+            return span
+        # With less to go on ("June Friday", "I'm Tom March"), it takes capitals or the end of the clause.
+        capitals = all(text[word.start].isupper() for word in words[start : span.stop])
+        closes = span.stop == len(words) or words[span.stop].text in PAUSES
+        namelike = others[0] in self._also or (others[0].isalpha() and not self._is_known(others[0]))
+        return span if namelike and ((capitals or closes) if sure else (capitals and closes)) else None
 
     def _run(self, text: str, words: Sequence[Word], start: int, trust_capital: bool) -> range:
         """The words from `start` on that could be a name."""
