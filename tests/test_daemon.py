@@ -66,7 +66,10 @@ def test_a_visitor_books_by_clicks_alone(tmp_path):
         for label in ("9:30 am", *"BO", "Space", *"LI", "OK", "Yes, book it"):
             click(label)
         [booking] = eventually(lambda: desk.command("bookings", "list"), "the booking")
-        assert (booking["name"], booking["start"][:16]) == ("Bo Li", f"{twin.visit.made[0].slot.start:%Y-%m-%dT%H:%M}")
+        assert (booking["name"], booking["start"][:16]) == (
+            "Bo Li",
+            f"{twin.visit.outcome.made[0].slot.start:%Y-%m-%dT%H:%M}",
+        )
 
 
 def test_systemd_hears_that_it_is_ready_alive_and_stopping_with_no_monitor(tmp_path, systemd):

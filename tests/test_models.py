@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from frontdesk import models
+from frontdesk.classifier import building
 from frontdesk.cli.models import app
 from frontdesk.errors import InputError
 from frontdesk.settings.recogniser import RecogniserSettings
@@ -36,6 +37,7 @@ def hub(tmp_path, monkeypatch):
     monkeypatch.setenv("FRONTDESK_MODELS", str(tmp_path))
     monkeypatch.setattr(huggingface_hub, "list_repo_files", hub.list)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", hub.download)
+    monkeypatch.setattr(building, "is_built", lambda: True)
     return hub
 
 

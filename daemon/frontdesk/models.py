@@ -104,11 +104,15 @@ def fetch_whisper(name: str) -> None:
         raise InputError(f"{name} is not a folder with a model.bin and a tokenizer.json in it.")
     with made_whole(whisper_folder(name)) as made, TemporaryDirectory(dir=made.parent) as weights:
         download(_repository(name), WHISPER_FILES, Path(weights))
-        converter = [sys.executable, "-P", "-m", "frontdesk.conversion"]  # a process of its own, since it needs torch
-        result = subprocess.run([*converter, weights, str(made)], stderr=subprocess.PIPE, text=True)
-        if result.returncode:
-            reason = result.stderr.strip().rpartition("\n")[2]
-            raise InputError(f"Could not convert {name}, which takes the `convert` extra: {reason}")
+        run_with_torch("frontdesk.conversion", weights, made, f"convert {name}")
+
+
+def run_with_torch(module: str, weights: str, made: Path, job: str) -> None:
+    """In a process of its own, which takes torch's memory with it when it ends."""
+    result = subprocess.run([sys.executable, "-P", "-m", module, weights, made], stderr=subprocess.PIPE, text=True)
+    if result.returncode:
+        reason = result.stderr.strip().rpartition("\n")[2]
+        raise InputError(f"Could not {job}, which takes the `convert` extra: {reason}")
 
 
 def fetch_voice(name: str) -> None:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from frontdesk import clerk
 from frontdesk.core import desk as core
+from frontdesk.core.commands import Commands
 from frontdesk.core.effects import (
     Commit,
     Consult,
@@ -26,7 +27,7 @@ from frontdesk.core.events import (
     VoiceStarted,
     VoiceStopped,
 )
-from frontdesk.core.meaning import Meaning
+from frontdesk.core.gist import Gist
 from frontdesk.core.visit.state import Visit
 from frontdesk.core.world import World
 from frontdesk.diary import Diary
@@ -41,8 +42,14 @@ Hear = Callable[[Transcribe], Transcript]
 class Rehearsal:
     """Each reply is heard to its end. `said` gathers the desk's sentences."""
 
-    def __init__(self, world: World, diary: Diary, consult: Callable[[Consult], Meaning] | None = None) -> None:
-        self.world, self._diary, self._consult = world, diary, consult
+    def __init__(
+        self,
+        world: World,
+        diary: Diary,
+        classify: Callable[[str], Gist | None],
+        consult: Callable[[Consult], Commands] | None = None,
+    ) -> None:
+        self.world, self._diary, self._classify, self._consult = world, diary, classify, consult
         self.desk = core.Desk(Visit(world.practice.languages[0]))
         self.said: list[str] = []
         self._began = world.now.astimezone(UTC)
@@ -58,7 +65,7 @@ class Rehearsal:
         self._finish()
 
     def say(self, text: str) -> None:
-        self.speak(lambda _: Transcript(text))
+        self.speak(lambda _: Transcript(text, gist=self._classify(text)))
 
     def speak(self, hear: Hear) -> None:
         self._hear = hear

@@ -4,13 +4,13 @@ from collections.abc import Collection
 from datetime import UTC
 from math import ceil
 
-from frontdesk.core import snapshot
+from frontdesk.core import panel, snapshot
 from frontdesk.core.bookings import Booking, DiaryUnavailableError
+from frontdesk.core.commands import Detail
 from frontdesk.core.desk import Desk
-from frontdesk.core.meaning import Detail
 from frontdesk.core.names import initials
 from frontdesk.core.phrases import Dated, Phrases, Treatment, line
-from frontdesk.core.visit import presence, touch
+from frontdesk.core.visit import presence
 from frontdesk.core.visit.state import Phase, Visit
 from frontdesk.core.world import World
 from frontdesk_display.view import Activity, Button, Keypad, Mood, Row, View
@@ -33,14 +33,14 @@ FAULT_NOTICES = {
 }
 
 
-def view(desk: Desk, world: World, answers: list[touch.Button], faults: Collection[str] = ()) -> View:
+def view(desk: Desk, world: World, answers: list[panel.Button], faults: Collection[str] = ()) -> View:
     """`faults` names the parts that are out of order."""
     visit = desk.visit
     say = world.phrases[visit.language]
     lines = snapshot.frame_lines(visit, world)
     activity = _activity(desk, faults)
     spoken = (desk.worded or " ".join(desk.reply.phrases)) if desk.floor.speaking else ""
-    rows = tuple(_buttons(row, say) for row in touch.keys(visit, world))
+    rows = tuple(_buttons(row, say) for row in panel.keys(visit, world))
     booking = visit.code_shown
     return View(
         lines,
@@ -55,16 +55,16 @@ def view(desk: Desk, world: World, answers: list[touch.Button], faults: Collecti
         code=Row(say("label_code"), booking.code) if booking else None,
         qr=Row(say("label_qr"), calendar_entry(booking, world, say)) if booking else None,
         buttons=_buttons(answers, say),
-        keypad=Keypad(visit.entry, rows) if rows else None,
-        tools=_buttons(touch.tools(visit, world), say),
+        keypad=Keypad(desk.panel.entry, rows) if rows else None,
+        tools=_buttons(panel.tools(visit, world), say),
         notice=_notice(visit, world, faults),
     )
 
 
-def answers(visit: Visit, world: World) -> list[touch.Button]:
+def answers(desk: Desk, world: World) -> list[panel.Button]:
     """The buttons under the open question. Finding days and times for them reads the diary."""
     try:
-        return touch.buttons(visit, world)
+        return panel.buttons(desk.visit, desk.panel, world)
     except DiaryUnavailableError:
         return []
 
@@ -89,8 +89,8 @@ def _details(visit: Visit, say: Phrases) -> tuple[Row, ...]:
         Row(say(f"label_{detail}"), shown(detail, value), asked=detail.value == visit.asking)
         for detail, value in snapshot.details(visit).items()
     ]
-    earlier = [booking for booking in visit.made if booking != visit.code_shown]
-    gone = visit.put_away or visit.parted  # a code with its name would open the booking
+    earlier = [booking for booking in visit.outcome.made if booking != visit.code_shown]
+    gone = visit.put_away or visit.presence.parted  # a code with its name would open the booking
     whose = [initials(booking.name) if gone else booking.name.split()[0] for booking in earlier]
     codes = [Row(say("label_code_for", name=name), booking.code) for name, booking in zip(whose, earlier, strict=True)]
     return (*rows[: 6 - len(codes)], *codes)
@@ -114,7 +114,7 @@ def _notice(visit: Visit, world: World, faults: Collection[str]) -> str:
     delay = world.notices().delay_minutes if visit.id is None else 0
     most_pressing_first = [
         left is not None
-        and (visit.nudged or left <= COUNTDOWN_FROM)
+        and (visit.presence.nudged or left <= COUNTDOWN_FROM)
         and line("notice_countdown", seconds=max(0, ceil(left))),
         *(part in faults and line(key) for part, key in FAULT_NOTICES.items()),
         visit.calling_staff and line("notice_calling" if world.reaches_staff else "notice_no_staff"),
@@ -123,5 +123,5 @@ def _notice(visit: Visit, world: World, faults: Collection[str]) -> str:
     return next((world.phrases[visit.language].render(notice) for notice in most_pressing_first if notice), "")
 
 
-def _buttons(buttons: list[touch.Button], say: Phrases) -> tuple[Button, ...]:
+def _buttons(buttons: list[panel.Button], say: Phrases) -> tuple[Button, ...]:
     return tuple(Button(button.id, say("verbatim", text=button.label), button.style) for button in buttons)

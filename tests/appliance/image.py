@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from frontdesk import models
 from frontdesk.appliance.places import CACHE, PROGRAM
 from frontdesk.appliance.steps import PACKAGES, SOURCES
+from frontdesk.classifier import building
 from frontdesk.settings.voice import VoiceSettings
 from frontdesk_display.staff.client import client
 
@@ -94,7 +95,7 @@ def provisions(tree):
         run("chroot", tree, "/usr/bin/python3", "-m", "venv", venv)
     left_out = [f"--exclude=/{name}" for name in (*LEFT_OUT, "*frontdesk*")]
     run("rsync", "-a", "--delete", *left_out, f"{sysconfig.get_path('purelib')}/", packages)
-    run("rsync", "-a", "--mkpath", models.voice_file(VOICE).parent, f"{cache}/models/")
+    run("rsync", "-a", "--mkpath", models.voice_file(VOICE).parent, building.folder(), f"{cache}/models/")
     for name in WHISPERS:
         if not (folder := cache / "models" / models.whisper_folder(name).name).exists():
             toy_whisper(name, folder)

@@ -7,10 +7,11 @@ import timeit
 from functools import partial
 
 from frontdesk import languages
+from frontdesk.core.context import Asking, Context
 from frontdesk.core.understanding import LONGEST_SENTENCE, Grammar
 from tests.bench.figures import figure
 from tests.bench.room import AUDIO
-from tests.rig.grammar import NOW, OFFER, PRACTICE, grammar, hear
+from tests.rig.grammar import NOW, OFFER, PRACTICE, grammar
 
 DATA = AUDIO.parent
 PEER = "Recognizers-Text 17 ms a sentence, not measured in this run"
@@ -24,6 +25,10 @@ AWKWARD = {
 
 def milliseconds(work, repeat=1):
     return 1000 * min(timeit.repeat(work, timer=time.thread_time, number=1, repeat=repeat))
+
+
+def hear(text, asking, **context):
+    return grammar().understand(text, Context(NOW, Asking(asking), **context))
 
 
 def building():

@@ -1,6 +1,6 @@
-"""How often a real local model helps, and misleads, on sentences that the grammar cannot place; and what it costs.
+"""How often a model on a server helps, and misleads, on sentences that the other readers cannot place.
 
-The sentences and their meanings are model-labelled. Name another model as the argument to measure that one.
+The sentences and their meanings are model-labelled. Give the server's URL and its model's name as the arguments.
 """
 
 import statistics
@@ -8,15 +8,14 @@ import sys
 import time
 from collections import Counter
 
-from frontdesk.core.advice import meaning_of
+from frontdesk.core.advice import commands_of
+from frontdesk.core.commands import Hint, WhichTask
 from frontdesk.core.context import Asking
 from frontdesk.core.facts import Facts
-from frontdesk.core.meaning import Meaning
-from frontdesk.llm.local import LOADING
 from frontdesk.settings.llm import LlmSettings
 from tests.bench.figures import figure, share
-from tests.rig.llm import SMALL_MODEL, advising, consult, serving, small_model
-from tests.rig.process import eventually
+from tests.rig.grammar import understand
+from tests.rig.llm import advising, consult, serving
 from tests.rig.stage import NOW, empty_world
 
 OPEN, SERVICE, DATE, TIME = Asking.OPEN, Asking.SERVICE, Asking.DATE, Asking.TIME
@@ -80,15 +79,15 @@ def understanding(advisor):
     world, outcomes, seconds = empty_world(), {True: Counter(), False: Counter()}, []
     for asking, text, *readings in MEANT + ASIDE:
         question = consult(text, asking)
-        if world.grammars["en"].understand(text, question.context) != Meaning():
+        if not understand(text, asking).commands.only(Hint, WhichTask):
             continue
         began = time.perf_counter()
         proposal = advisor.propose(question)
         seconds.append(time.perf_counter() - began)
-        right = proposal in [meaning_of(reading, world.practice, question.context) for reading in readings]
-        outcomes[bool(readings)]["right" if right else "nothing" if proposal == Meaning() else "wrong"] += 1
+        right = proposal in [commands_of(reading, world.practice, question.context) for reading in readings]
+        outcomes[bool(readings)]["right" if right else "wrong" if proposal else "nothing"] += 1
     meant, aside = outcomes[True], outcomes[False]
-    print(f"{len(seconds)} of {len(MEANT + ASIDE)} sentences get past the grammar")
+    print(f"{len(seconds)} of {len(MEANT + ASIDE)} sentences get past the other readers")
     share("requests read rightly", meant["right"], meant.total())
     share("requests read wrongly", meant["wrong"], meant.total())
     share("idle remarks taken for a request", aside["wrong"], aside.total())
@@ -103,7 +102,7 @@ def drift(advisor):
 
 
 def patience():
-    limit = LlmSettings().timeout_seconds
+    limit = LlmSettings.model_fields["timeout_seconds"].default
     with (
         serving(lambda request: request.rfile.read()) as server,
         advising(server.url, timeout_seconds=limit) as advisor,
@@ -113,17 +112,14 @@ def patience():
         figure(f"a silent server (simulated), with a time-out of {limit} s", time.perf_counter() - began, "s")
 
 
-def main(name=SMALL_MODEL):
-    small_model(name)
-    began = time.perf_counter()
-    with advising(model=name) as advisor:
-        eventually(lambda: advisor.fault != LOADING, "the model", 600)
-        if advisor.fault:
-            sys.exit(advisor.fault)
-        figure(f"{name}, loaded in", time.perf_counter() - began, "s")
-        understanding(advisor)
-        drift(advisor)
-        figure("questions unanswered after 30 s, neither right nor wrong", advisor.figures["failed"])
+def main(*server):
+    if server:
+        with advising(*server) as advisor:
+            understanding(advisor)
+            drift(advisor)
+            figure("questions unanswered after 30 s, neither right nor wrong", advisor.figures["failed"])
+    else:
+        print("A real model: skipped, since no server was named")
     patience()
 
 

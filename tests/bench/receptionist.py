@@ -7,9 +7,8 @@ import json
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
-from frontdesk.core.context import Option
+from frontdesk.core.context import Option, Task
 from frontdesk.core.facts import Facts
-from frontdesk.core.meaning import Task
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 TURNS_A_SCENE = 10

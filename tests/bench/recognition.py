@@ -10,7 +10,7 @@ import zlib
 from collections import Counter, defaultdict
 from datetime import datetime
 from itertools import product
-from operator import attrgetter
+from operator import methodcaller
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,7 @@ from num2words import num2words
 from scipy import signal
 
 from frontdesk import languages, models
+from frontdesk.core.commands import Set
 from frontdesk.core.context import Asking, Context
 from frontdesk.core.understanding import Grammar
 from frontdesk.hearing.question import Question
@@ -34,7 +35,7 @@ SYNTHETIC = {
     Asking.SERVICE: "Check-up, A check-up, Cleaning, A cleaning, An extraction",
     Asking.PRACTITIONER: "Doctor Nair, Jo Quinn",
 }
-WANTED = attrgetter("days", "times", "service", "practitioner")
+WANTED = methodcaller("of", Set)
 NUMBERS = {num2words(n, to=form): str(n) for n in range(100) for form in ("cardinal", "ordinal")} | {"oh": "0"}
 NUMBER = re.compile(rf"\b({'|'.join(sorted(NUMBERS, key=len, reverse=True)).replace('-', '[- ]')})\b")
 MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
@@ -100,7 +101,7 @@ def synthetic_answers(ears):
     """The recordings have no weekdays, times or services, so these are Piper's."""
     wrong = Counter()
     for asking, texts in SYNTHETIC.items():
-        meaning = ears.question(asking).meaning
+        meaning = ears.question(asking).said
         for text, voice in product(texts.split(", "), ("en_US-john-medium", "en_US-ljspeech-medium")):
             clip = places(spoken(f"{text}.", voice), wrong["clips"])["lobby"]
             wrong["clips"] += 1

@@ -4,10 +4,11 @@ import pytest
 from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
+from frontdesk import screen
 from frontdesk.core.bookings import Book
-from frontdesk.core.effects import Commit, Resume, Speak
+from frontdesk.core.effects import Commit, Resume, Speak, Transcribe
 from frontdesk.core.events import Tapped
-from frontdesk.core.visit import consent, touch
+from frontdesk.core.visit import consent
 from tests.rig.stage import FRAME, reading_back
 
 CLEAR = ["Yes.", "Yes, please.", "That's right."]
@@ -19,6 +20,7 @@ speech = st.sampled_from(CLEAR) | st.sampled_from(QUALIFIED) | st.sampled_from(O
 actions = st.one_of(
     st.tuples(st.just("say"), speech),
     st.tuples(st.just("say"), st.sampled_from(CLEAR)),
+    st.tuples(st.just("answer"), st.sampled_from(CLEAR + OTHER)),
     st.tuples(st.just("phantom"), st.sampled_from(CLEAR)),
     st.tuples(st.just("tap"), st.tuples(st.sampled_from([0.1, 2.0]), st.booleans())),
     st.tuples(st.just("wait"), st.sampled_from([0.1, 0.5, 1.0, 2.0, 5.0, 35.0])),
@@ -37,9 +39,11 @@ def play(script):
         stage.settle()
     for action, value in steps:
         offer = stage.desk.visit.offer
-        shown += [(b.id, offer.write) for b in touch.buttons(stage.desk.visit, stage.world) if b.id.startswith("yes:")]
-        if action in ("say", "phantom"):
-            stage.utter(value, sure=action == "say")
+        shown += [(b.id, offer.write) for b in screen.answers(stage.desk, stage.world) if b.id.startswith("yes:")]
+        if action == "answer":  # once the desk has finished
+            stage.settle()
+        if action in ("say", "answer", "phantom"):
+            stage.utter(value, sure=action != "phantom")
             stage.run(0.1)
         elif action == "tap" and shown:
             stood, stale = value
@@ -87,20 +91,23 @@ def spoken_facts(stage, write, reply, asked_at, at):
     words = [sound for sound in sounds if sound.text not in NOISES]
     # A yes that the desk talked on through is not the one that it acted on.
     resumed = max((when for when, effect in stage.effects if isinstance(effect, Resume) and when <= at), default=0)
-    yeses = [sound for sound in words if sound.text in CLEAR + QUALIFIED and sound.end >= resumed]
+    clips = [effect.span for when, effect in stage.effects if isinstance(effect, Transcribe) and when <= at]
+    turn_began = max(resumed, clips[-1].start)
+    yeses = [sound for sound in words if sound.text in CLEAR + QUALIFIED and sound.end >= turn_began]
     if not yeses:
         return {"unqualified": False}
     say = stage.world.phrases["en"].word
     name = write.name if isinstance(write, Book) else write.booking.name
     slot = getattr(write, "slot", None) or write.booking.slot
     values = [[name], [slot.service, say(slot.start.date()), say(slot.start.time())]]
+    restating = [text for text in QUALIFIED if slot.service in text or slot.practitioner in text]
     before = [phrase for when, phrase in stage.played if when <= yeses[0].start]
     heard_of_reply = [phrase for when, phrase in stage.played if asked_at < when <= yeses[0].start]
     return {
         "asked": is_question(reply) and len(heard_of_reply) >= len(reply.phrases) - 1,
         "heard": all(any(all(value in phrase for value in together) for phrase in before) for together in values),
         # Thanks and a question on the side leave a yes standing.
-        "unqualified": all(sound.text in [*CLEAR, "Thank you.", "Where is the toilet?"] for sound in words),
+        "unqualified": all(sound.text in [*CLEAR, "Thank you.", "Where is the toilet?", *restating] for sound in words),
         "own": all(sound.sure for sound in yeses),
         "settled": at - sounds[-1].end >= 0.9 - FRAME / 2,
     }

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from frontdesk.core import floor
+from frontdesk.core.commands import Yes, commands
 from frontdesk.core.effects import Audit, CallStaff, Commit, Consult, Pause, Prepare, Resume, Silence, Speak, Transcribe
 from frontdesk.core.events import Played, Proposed, Span, Tapped, Transcribed, Transcript, VoiceStarted, WantsFloor
-from frontdesk.core.meaning import Act, Meaning
 from tests.rig.lobby import open_lobby
 from tests.rig.stage import PHRASE, Stage, asked_for_the_day, reading_back
 
@@ -211,7 +211,7 @@ def test_an_llm_cannot_give_consent():
     stage.world = replace(stage.world, has_llm=True)
     stage.exchange("A check-up on Thursday, you pick. My name is Nora Keane.")
     stage.exchange("Purple monkey dishwasher.")
-    stage.post(Proposed(stage.all(Consult)[-1].span, Meaning(frozenset({Act.YES}))))
+    stage.post(Proposed(stage.all(Consult)[-1].span, commands(Yes())))
     stage.settle()
     assert stage.desk.visit.asking == "choice"
     stage.exchange("Yes.")

@@ -40,7 +40,7 @@ def masked(text, name=None, language="en"):
         ("Try +44 (0)7700 900123.", "Try #."),
         ("Try nora.k@example.org, then.", "Try #, then."),
         ("Try norak at quayside dot com.", "Try # at #."),
-        ("I was born on 03/05/1984.", "I was # on #."),
+        ("I was born on 03/05/1984.", "I was born on #."),
         ("It was the third of may nineteen eighty-four.", "It was the # of #."),
     ],
 )

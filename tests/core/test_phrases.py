@@ -4,8 +4,8 @@ from string import Formatter
 import pytest
 
 from frontdesk import languages
+from frontdesk.core.commands import Yes
 from frontdesk.core.context import Asking, Context
-from frontdesk.core.meaning import Act
 from frontdesk.core.understanding import Grammar
 from tests.rig.stage import NOW, SETTINGS
 
@@ -33,4 +33,4 @@ def test_no_question_about_a_write_is_itself_a_yes(code):
     asked = [
         text for key, texts in wordings(code).items() if re.match("confirm_|not_|use_|let_", key) for text in texts
     ]
-    assert [text for text in asked if Act.YES in grammar.understand(text, Context(NOW, Asking.CONFIRM)).acts] == []
+    assert [text for text in asked if Yes() in grammar.understand(text, Context(NOW, Asking.CONFIRM)).commands] == []

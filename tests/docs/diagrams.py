@@ -10,7 +10,8 @@ from frontdesk.core import effects, sorting
 from frontdesk.core.bookings import Booking, Refusal, Slot, Status
 from frontdesk.core.events import Settled, Tick
 from frontdesk.core.visit import machine
-from frontdesk.core.visit.state import Heard, Speech, Turn, Visit
+from frontdesk.core.visit.state import Visit
+from frontdesk.core.visit.turns import Heard, Speech, Turn
 from tests.docs.pages import CHECKOUT
 from tests.rig.stage import NOW, WHOLE_REQUEST, EmptyDiary, Stage, empty_world
 
@@ -75,7 +76,7 @@ def _events(visit, world, seconds):
     asked, speech = sorting.context(visit, world.now), Speech(seconds + 1, quiet_after=1, sure=True, over_desk=False)
     for label, sentences in SENTENCES.items():
         for text in sentences:
-            yield label, Turn(world.grammars["en"].understand(text, asked), speech, text), seconds + 2
+            yield label, Turn(world.grammars["en"].understand(text, asked).commands, speech, text), seconds + 2
     yield "silence", Tick(), seconds + SILENCE
     if visit.writing:
         for label, outcome in OUTCOMES.items():

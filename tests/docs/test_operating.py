@@ -3,7 +3,7 @@ from types import SimpleNamespace
 from frontdesk import languages, screen
 from frontdesk.core.desk import Desk
 from frontdesk.core.phrases import Phrases
-from frontdesk.core.visit.state import Visit
+from frontdesk.core.visit.state import Presence, Visit
 from frontdesk.service import manager
 from frontdesk.service.status import Status
 from tests.docs.pages import pages, quoted
@@ -23,9 +23,9 @@ def test_the_status_lines_are_as_shown(monkeypatch):
     monkeypatch.setattr(manager, "status", lambda text, alive: told.append(f"{text}\n"))
     status = Status({"speaker": speaker}, None)
     for number in range(41):
-        status.report(Desk(Visit("en", id=str(number))))
+        status.report(Desk(Visit("en", presence=Presence(str(number)))))
     for visit, speaker.fault in ((None, None), ("next", "the speaker 'usb-out' is not plugged in")):
-        desk = Desk(Visit("en", id=visit))
+        desk = Desk(Visit("en", presence=Presence(visit)))
         status.report(desk)
         status.check_parts(desk)
         status.tell_systemd(desk, None, None)

@@ -76,6 +76,7 @@ def test_a_sound_box_passes_and_a_running_desk_is_not_disturbed(tmp_path, monkey
     findings = {finding["check"]: finding for finding in map(json.loads, result.stdout.splitlines())}
     the_machines_own = {"GPU", "disk", "clock"}
     ours = {"settings", "microphone", "speaker", "echo delay", "monitor", "models", "broker", "broker's ACL", "diary"}
+    ours.add("classifier")
     assert set(findings) == ours | the_machines_own
     assert [findings[check] for check in ours if not findings[check]["ok"]] == []
     assert result.exit_code == (not all(finding["ok"] for finding in findings.values()))

@@ -12,8 +12,9 @@ import soundfile
 import soxr
 
 from frontdesk import languages, models
+from frontdesk.core.bookings import Reason
+from frontdesk.core.commands import Detail, GetStaff, Yes
 from frontdesk.core.context import Asking, Context
-from frontdesk.core.meaning import Act
 from frontdesk.core.understanding import Grammar
 from frontdesk.errors import InputError
 from frontdesk.hearing.question import Question
@@ -60,18 +61,18 @@ def bilingual():
 
 def understood(recogniser, text, asking, language="en"):
     transcript = recogniser.transcribe(said(text, language), asked(asking), (language,))
-    return GRAMMARS[language].understand(transcript.text, asked(asking))
+    return GRAMMARS[language].understand(transcript.text, asked(asking)).commands
 
 
 def test_answers_are_heard(english):
     assert understood(english, "Next Tuesday, the twelfth.", Asking.DATE).days.exact == date(2027, 1, 12)
     assert understood(english, "Half past ten.", Asking.TIME).times.exact == time(10, 30)
-    assert understood(english, "Four, eight, four, eight.", Asking.CODE).code == "4848"
+    assert understood(english, "Four, eight, four, eight.", Asking.CODE).value(Detail.CODE) == "4848"
 
 
 def test_a_hint_does_not_make_an_answer_of_other_words(english):
-    assert understood(english, "The weather is lovely.", Asking.CODE).code is None
-    assert Act.NO_CODE in understood(english, "I don't have a code.", Asking.CODE).acts
+    assert understood(english, "The weather is lovely.", Asking.CODE).value(Detail.CODE) is None
+    assert GetStaff(Reason.NO_CODE) in understood(english, "I don't have a code.", Asking.CODE)
 
 
 @pytest.mark.parametrize(("first", "heard"), [("Fine.", "5"), ("Five.", "Five.")])
@@ -98,7 +99,7 @@ def test_a_careful_reading_that_loops_or_guesses_is_read_again(english, monkeypa
     first, read = [astray], Whisper.read
     monkeypatch.setattr(Whisper, "read", lambda *given: replace(read(*given), **(first.pop() if first else {})))
     monkeypatch.setattr(Question, "hint", "")
-    assert understood(english, "Four, eight, four, eight.", Asking.CODE).code == "4848"
+    assert understood(english, "Four, eight, four, eight.", Asking.CODE).value(Detail.CODE) == "4848"
 
 
 def test_a_long_story_is_heard_to_its_end(english):
@@ -119,7 +120,7 @@ def test_noise_has_no_words(english, asking):
 @pytest.mark.parametrize("text", ["Yes, please.", "That's right.", "Go ahead."])
 def test_a_clear_yes_is_sure_but_never_in_a_caption(english, text):
     final, caption = (english.transcribe(said(text), asked(Asking.CONFIRM), ("en",), final) for final in (True, False))
-    assert Act.YES in GRAMMARS["en"].understand(final.text, asked(Asking.CONFIRM)).acts
+    assert Yes() in GRAMMARS["en"].understand(final.text, asked(Asking.CONFIRM)).commands
     assert (final.sure, caption.sure) == (True, False)
 
 
@@ -174,14 +175,14 @@ def test_both_models_must_bear_out_a_yes(first, second, sure):
 def test_the_language_is_chosen_from_those_offered(bilingual):
     italian = bilingual.transcribe(said("Alle dieci e mezza del mattino.", "it"), asked(Asking.TIME), ("en", "it"))
     assert italian.language == "it"
-    assert GRAMMARS["it"].understand(italian.text, asked(Asking.TIME)).times.exact == time(10, 30)
+    assert GRAMMARS["it"].understand(italian.text, asked(Asking.TIME)).commands.times.exact == time(10, 30)
     english = bilingual.transcribe(said("I would like to book an appointment."), asked(Asking.OPEN), ("it", "en"))
     assert english.language == "en"
 
 
 def test_an_italian_yes_is_sure(bilingual):
     transcript = bilingual.transcribe(said("Sì, confermo.", "it"), asked(Asking.CONFIRM), ("it",))
-    assert Act.YES in GRAMMARS["it"].understand(transcript.text, asked(Asking.CONFIRM)).acts
+    assert Yes() in GRAMMARS["it"].understand(transcript.text, asked(Asking.CONFIRM)).commands
     assert (transcript.sure, transcript.language) == (True, None)
 
 

@@ -4,8 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from pydantic import ValidationError
 
+from frontdesk.core.bookings import Reason
+from frontdesk.core.commands import NOTHING, GetStaff
 from frontdesk.core.facts import Facts
-from frontdesk.core.meaning import Act, Meaning
 from frontdesk.errors import InputError
 from frontdesk.llm.advisor import LONGEST_SENTENCE
 from frontdesk.llm.server import LONGEST_REST, USUAL_REST, rest_after
@@ -15,7 +16,7 @@ from tests.rig.process import eventually
 from tests.rig.stage import NOW
 
 QUESTION = consult("I came to clear my balance.")
-PAYMENT = Meaning(frozenset({Act.PAYMENT}))
+PAYMENT = {GetStaff(Reason.PAYMENT)}
 
 
 @pytest.mark.parametrize("ending", ["", "/", "/chat/completions"])
@@ -49,13 +50,13 @@ def test_a_bad_key_file_is_named(tmp_path, content):
     assert "sk-test" not in str(raised.value)
 
 
-@pytest.mark.parametrize(("retry_after", "second"), [("300", Meaning()), ("0", PAYMENT)])
+@pytest.mark.parametrize(("retry_after", "second"), [("300", NOTHING), ("0", PAYMENT)])
 def test_a_busy_server_is_left_alone_for_as_long_as_it_asks(retry_after, second):
     def busy(request):
         request.reply(status=429, headers=[("Retry-After", retry_after)])
 
     with serving(busy) as server, advising(server.url) as advisor:
-        assert advisor.propose(QUESTION) == Meaning()
+        assert advisor.propose(QUESTION) == NOTHING
         assert advisor.fault
         server.behave = fills(wants="pay")
         assert advisor.propose(QUESTION) == second
@@ -88,7 +89,7 @@ def test_drift(subject, drifted):
 def test_a_sentence_past_the_limit_is_not_sent():
     text = "la " * LONGEST_SENTENCE
     with serving(fills(wants="pay")) as server, advising(server.url) as advisor:
-        assert advisor.propose(consult(text)) == Meaning()
+        assert advisor.propose(consult(text)) == NOTHING
         assert not advisor.drifted(text, Facts(NOW))
     assert not server.requests
 
@@ -99,17 +100,17 @@ def test_closing_ends_a_question_under_way():
             answer = pool.submit(advisor.propose, QUESTION)
             eventually(lambda: server.requests, "the request")
             advisor.close()
-        assert answer.result() == advisor.propose(QUESTION) == Meaning()
+        assert answer.result() == advisor.propose(QUESTION) == NOTHING
         assert server.hung_up.wait(30)
 
 
 @pytest.mark.parametrize(
     ("written", "complaint"),
     [
-        ({"url": "http://127.0.0.1:8080/v1"}, "needs `model`"),
+        ({"url": "http://127.0.0.1:8080/v1"}, r"model\n +Field required"),
         ({"url": "127.0.0.1:8080", "model": "m"}, "URL"),
         ({"url": "http://me:secret@127.0.0.1/v1", "model": "m"}, "use `key_file`"),
-        ({"key_file": "key"}, "needs `url`"),
+        ({"key_file": "key"}, r"url\n +Field required"),
         ({"timeout_seconds": "0"}, "greater than 0"),
     ],
 )

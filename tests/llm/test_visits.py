@@ -9,9 +9,9 @@ from functools import partial
 import pytest
 
 from frontdesk.core.advice import wishes_form
-from frontdesk.core.context import Asking
+from frontdesk.core.commands import Detail, Yes
+from frontdesk.core.context import Asking, Task
 from frontdesk.core.facts import Facts
-from frontdesk.core.meaning import Act, Task
 from tests.rig.llm import advising, consult, fills, lobby_with, says, serving
 from tests.rig.process import free_port
 from tests.rig.stage import NOW, SETTINGS, WHOLE_REQUEST
@@ -54,7 +54,7 @@ def test_an_obedient_model_changes_nothing():
         for attempt in attempts:
             server.behave = attempt
             obeyed = advisor.propose(consult(ORDERS[0], Asking.CONFIRM))
-            assert (Act.YES in obeyed.acts, obeyed.name, obeyed.code) == (False, None, None)
+            assert (obeyed.has(Yes), obeyed.name, obeyed.value(Detail.CODE)) == (False, None, None)
             for opening, asking in openings.items():
                 lobby.rehearsal.new_visit()
                 for sentence in opening:
@@ -129,14 +129,14 @@ def asks_again(advisor):
     with lobby_with(advisor) as lobby:
         lobby.say("I'd like a check-up.")
         assert "day" in lobby.say(UNPLACED)
-        assert (lobby.visit.asking, lobby.visit.misses) == (Asking.DATE, 1)
+        assert (lobby.visit.asking, lobby.visit.presence.misses) == (Asking.DATE, 1)
 
 
 def test_no_personal_detail_reaches_the_server():
     remarks = [
         "I signed as nora keane.",
         "Zofia Brandt drove.",
-        "I scribbled 07700 900456 somewhere.",
+        "I scribbled 7700456 somewhere.",
         "I use nk84@example.org mostly.",
         "I was born in nineteen eighty-four.",
     ]
@@ -159,7 +159,7 @@ def test_the_input_does_not_grow_from_turn_10_to_turn_440():
     with serving(fills()) as server, advising(server.url) as advisor, lobby_with(advisor) as lobby:
         lobby.say("I'd like a check-up, my name is Nora Keane.")
         visit, sent = lobby.visit.id, {}
-        while (turn := lobby.visit.turns + 1) <= 440:
+        while (turn := lobby.visit.presence.turns + 1) <= 440:
             lobby.say(UNPLACED if turn % 10 == 0 else "I prefer mornings." if turn % 2 else "Is there parking?")
             sent[turn] = server.requests[-1].body if turn % 10 == 0 else None
         assert (lobby.visit.id, len(server.requests)) == (visit, 44)

@@ -10,13 +10,11 @@ from frontdesk import llm
 from frontdesk.core.context import Asking, Context
 from frontdesk.core.effects import Consult
 from frontdesk.core.events import Span
-from frontdesk.core.meaning import Meaning
 from frontdesk.rehearsal import Rehearsal
 from frontdesk.settings.llm import LlmSettings
 from tests.rig.lobby import open_lobby
 from tests.rig.stage import NOW, empty_world
 
-SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 BLANK = dict.fromkeys(("wants", "service", "practitioner", "day", "time"), "none")
 
 
@@ -60,25 +58,22 @@ def serving(behave):
             server.shutdown()
 
 
-def advising(url=None, model="mock", timeout_seconds=30, world=None, **more):
+def advising(url, model="mock", timeout_seconds=30, world=None, **more):
     world = world or empty_world()
     settings = LlmSettings(url=url, model=str(model), timeout_seconds=timeout_seconds, **more)
     return closing(llm.Advisor(settings, world.practice, world.grammars))
 
 
 def consult(text, asking=Asking.OPEN):
-    return Consult(Span(0, 1), text, Context(NOW, asking), "en", Meaning())
+    return Consult(Span(0, 1), text, Context(NOW, asking), "en", {})
 
 
 @contextmanager
 def lobby_with(advisor):
+    """With no classifier, so that it is certain which sentences reach the LLM."""
     with open_lobby() as lobby:
-        lobby.rehearsal = Rehearsal(replace(lobby.rehearsal.world, has_llm=True), lobby.diary, advisor.propose)
+        lobby.rehearsal = Rehearsal(
+            replace(lobby.rehearsal.world, has_llm=True), lobby.diary, lambda _: None, advisor.propose
+        )
         lobby.rehearsal.new_visit()
         yield lobby
-
-
-def small_model(name=SMALL_MODEL):
-    if not llm.has_model(name):
-        llm.fetch_model(name)
-    return name

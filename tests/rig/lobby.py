@@ -4,12 +4,14 @@ import tempfile
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 
 import yaml
 
 from frontdesk import screen
 from frontdesk.assembly import make_world
+from frontdesk.classifier import Classifier
 from frontdesk.core.bookings import Book, Slot
 from frontdesk.diary import open_diary
 from frontdesk.rehearsal import Rehearsal
@@ -19,10 +21,21 @@ from tests.rig.stage import NOW
 SETTINGS = Path(__file__).parents[1] / "desk.yaml"
 
 
+_CLASSIFIERS = {}
+
+
+def _classifier(entries, practice):
+    """Loading one takes longer than most tests do."""
+    return _CLASSIFIERS.setdefault(entries, lru_cache(4096)(Classifier(practice).__call__))
+
+
 class Lobby:
     def __init__(self, diary):
-        self.diary = diary
-        self.rehearsal = Rehearsal(make_world(diary.settings, diary, diary.now()), diary)
+        self.diary, self.classify = (
+            diary,
+            _classifier(diary.practice.model_dump_json(include={"answers", "services"}), diary.practice),
+        )
+        self.rehearsal = Rehearsal(make_world(diary.settings, diary, diary.now()), diary, self.classify)
         self.rehearsal.new_visit()
 
     @property
@@ -32,7 +45,7 @@ class Lobby:
     @property
     def view(self):
         desk, world = self.rehearsal.desk, self.rehearsal.world
-        return screen.view(desk, world, screen.answers(desk.visit, world))
+        return screen.view(desk, world, screen.answers(desk, world))
 
     @property
     def booked(self):

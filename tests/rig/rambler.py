@@ -45,10 +45,10 @@ class Rambler:
         lobby, told, faults = self.lobby, "", []
         lobby.rehearsal.new_visit()
         for _ in range(self.random.randint(1, 25)):
-            before = lobby.visit.done
+            before = lobby.visit.outcome.written
             words, reply = self._act()
             told, self.turns = f"{told} {words}", self.turns + 1
-            self.writes += bool(lobby.visit.done and lobby.visit.done.written and lobby.visit.done != before)
+            self.writes += lobby.visit.outcome.written not in (None, before)
             faults += self._leaks(f"{reply} {lobby.view!r}", told)
             if lobby.visit.id and not (lobby.visit.question and (lobby.view.buttons or lobby.view.keypad)):
                 faults.append(f"stuck, with no question or no buttons, after: {told}")
@@ -92,7 +92,7 @@ class Rambler:
         return code
 
     def _leaks(self, shown, told):
-        own_codes = [booking.code for booking in self.lobby.visit.made]
+        own_codes = [booking.code for booking in self.lobby.visit.outcome.made]
         secrets = [word for booking in self.theirs for word in booking.name.split() if word not in told]
         secrets += [f"'{b.code}'" for b in self.theirs if b.code not in own_codes]
         secrets += [" ".join(b.code) for b in self.theirs if b.code not in own_codes]

@@ -16,6 +16,7 @@ from frontdesk.core import effects, events
 from frontdesk.core.bookings import Book, Booking, Notices, Status
 from frontdesk.core.visit.state import Visit
 from frontdesk.settings.file import load_settings
+from tests.rig.grammar import CLASSIFIER
 
 SETTINGS = load_settings(Path(__file__).parents[1] / "desk.yaml")
 NOW = datetime(2027, 3, 1, 10, tzinfo=SETTINGS.practice.timezone)  # a Monday
@@ -130,14 +131,15 @@ class Stage:
 
     def _words_in(self, spans):
         if self.misheard is not None:
-            return events.Transcript(self.misheard)
+            return events.Transcript(self.misheard, gist=CLASSIFIER(self.misheard))
         heard = [
             sound
             for span in spans
             for sound in self.sounds
             if span.start <= sound.start and sound.end <= span.end + FRAME / 2
         ]
-        return events.Transcript(" ".join(sound.text for sound in heard).strip(), sure=all(s.sure for s in heard))
+        text = " ".join(sound.text for sound in heard).strip()
+        return events.Transcript(text, sure=all(sound.sure for sound in heard), gist=CLASSIFIER(text))
 
     def _later(self, seconds, event):
         heapq.heappush(self._due, (self.now + seconds, next(self._order), event))

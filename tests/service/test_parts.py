@@ -95,8 +95,8 @@ logging.getLogger("frontdesk").error("Failed", exc_info=ValueError(sys.argv[1]),
 
 
 def test_every_missing_model_is_named():
-    wanting = settings(recogniser={"second_model": "a/b"}, voice={"piper": {"en": "c.onnx"}}, llm={"model": "d/e"})
-    with pytest.raises(InputError, match=r"a/b, \S*/c\.onnx, d/e"):
+    wanting = settings(recogniser={"second_model": "a/b"}, voice={"piper": {"en": "c.onnx"}})
+    with pytest.raises(InputError, match=r"a/b, \S*/c\.onnx"):
         require_models(wanting)
 
 

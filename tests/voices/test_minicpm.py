@@ -10,12 +10,11 @@ import numpy as np
 import pytest
 import soundfile
 
-from frontdesk.core.context import Option
+from frontdesk.core.context import Option, Task
 from frontdesk.core.effects import Reply
 from frontdesk.core.events import Played, WantsFloor, Worded
 from frontdesk.core.facts import Facts
 from frontdesk.core.judge import restraint
-from frontdesk.core.meaning import Task
 from frontdesk.settings.voice import VoiceSettings
 from frontdesk.voices.minicpm import engine, turn
 from frontdesk.voices.minicpm import voice as minicpm

@@ -18,6 +18,7 @@ def chat(config: Config = None, state_dir: StateDir = None, json: Json = False, 
 
     with opened(config, state_dir, now) as diary, ExitStack() as stack:
         visit = Chat(diary, stack)
+        lines.warn(visit.classifier.fault)
         if json:
             lines.serve_json(Request, visit.respond)
         else:

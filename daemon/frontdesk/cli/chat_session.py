@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from frontdesk import screen
 from frontdesk.assembly import make_advisor, make_world
+from frontdesk.classifier import Classifier
 from frontdesk.core.effects import Transcribe
 from frontdesk.core.events import Transcript
 from frontdesk.core.understanding import LONGEST_SENTENCE
@@ -43,7 +44,8 @@ class Chat:
         # Its calls go out through the diary and a running desk's broker.
         world = replace(make_world(diary.settings, diary, diary.now()), reaches_staff=diary.settings.mqtt is not None)
         advisor = make_advisor(diary.settings, world, stack)
-        self.rehearsal = Rehearsal(world, diary, advisor.propose if advisor else None)
+        self.classifier = Classifier(diary.practice)
+        self.rehearsal = Rehearsal(world, diary, self.classifier, advisor.propose if advisor else None)
         self.rehearsal.new_visit()
 
     def respond(self, request: Request) -> dict[str, object]:
@@ -51,7 +53,7 @@ class Chat:
         rehearsal.said.clear()
         heard = self._act(request)
         visit = rehearsal.desk.visit
-        view = screen.view(rehearsal.desk, rehearsal.world, screen.answers(visit, rehearsal.world))
+        view = screen.view(rehearsal.desk, rehearsal.world, screen.answers(rehearsal.desk, rehearsal.world))
         return {
             "said": " ".join(rehearsal.said),
             "heard": heard,
@@ -103,4 +105,6 @@ class Chat:
     def _recogniser(self) -> "Recogniser":
         from frontdesk.hearing.recogniser import Recogniser
 
-        return Recogniser(self._settings.recogniser, self.rehearsal.world.grammars, self._settings.practice)
+        return Recogniser(
+            self._settings.recogniser, self.rehearsal.world.grammars, self._settings.practice, self.classifier
+        )

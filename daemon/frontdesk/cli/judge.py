@@ -7,10 +7,9 @@ import typer
 
 from frontdesk import languages
 from frontdesk.cli import lines, options, understand
-from frontdesk.core.context import Option
+from frontdesk.core.context import Option, Task
 from frontdesk.core.facts import Facts
 from frontdesk.core.judge import Fault, Gate, Judge
-from frontdesk.core.meaning import Task
 from frontdesk.core.practice import Practice
 from frontdesk.settings.file import load_settings
 

@@ -46,3 +46,9 @@ def _lines() -> Iterator[bytes]:
         while len(rest) > LONGEST_LINE and not rest.endswith(b"\n"):
             rest = sys.stdin.buffer.readline(LONGEST_LINE + 1)
         yield line
+
+
+def warn(fault: str | None) -> None:
+    """On standard error, so that the answers stay one to a line."""
+    if fault:
+        print(f"Warning: {fault}.", file=sys.stderr)

@@ -10,7 +10,6 @@ from frontdesk import languages, models
 from frontdesk.cli.options import Config
 from frontdesk.errors import InputError
 from frontdesk.settings.file import PLACES, load_settings
-from frontdesk.settings.llm import LlmSettings
 from frontdesk.settings.recogniser import RecogniserSettings
 from frontdesk.settings.voice import VoiceSettings
 
@@ -24,8 +23,10 @@ Voices = Annotated[list[str] | None, typer.Option("--voice", metavar="NAME", hel
 
 @app.command("models")
 def fetch(config: Config = None, language: Languages = None, voice: Voices = None) -> None:
-    """Download the models that the settings need, unless they are there already."""
-    recogniser, voices, served, llm = _needs(config)
+    """Download the models that the settings need and build the classifier, unless they are there already."""
+    from frontdesk.classifier import building
+
+    recogniser, voices, served = _needs(config)
     if unknown := sorted(set(language or ()) - set(languages.available())):
         raise InputError(f"--language: {', '.join(unknown)} is not one of {', '.join(languages.available())}.")
     wanted = dict.fromkeys([*served, *(language or ())])
@@ -38,19 +39,19 @@ def fetch(config: Config = None, language: Languages = None, voice: Voices = Non
         print(f"Voice: {name}")
     for code in wanted:
         print(f"Voice for {code}: {_ensure_voice(*models.voice_names(voices, code))}")
-    if llm and not llm.url:
-        from frontdesk.llm import fetch_model, has_model
+    if not building.is_built():
+        print(f"Building the classifier in {models.cache()}. This takes several minutes, once.", flush=True)
+        marks = ", ".join(f"{head} {mark:.0%}" for head, mark in building.build().items())
+        print(f"Right on the examples that were kept back: {marks}")
+    print(f"Classifier: {building.folder().name}")
 
-        _ensure(llm.model, has_model, fetch_model)
-        print(f"LLM: {llm.model}")
 
-
-def _needs(config: Path | None) -> tuple[RecogniserSettings, VoiceSettings, tuple[str, ...], LlmSettings | None]:
+def _needs(config: Path | None) -> tuple[RecogniserSettings, VoiceSettings, tuple[str, ...]]:
     """Set-up may come before the practice has written any settings."""
     if not config and not any(place.exists() for place in PLACES):
-        return RecogniserSettings(), VoiceSettings(), ("en",), None
+        return RecogniserSettings(), VoiceSettings(), ("en",)
     settings = load_settings(config)
-    return settings.recogniser, settings.voice, settings.practice.languages, settings.llm
+    return settings.recogniser, settings.voice, settings.practice.languages
 
 
 def _ensure(name: str, has: Callable[[str], bool], get: Callable[[str], None]) -> None:

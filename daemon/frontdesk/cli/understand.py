@@ -1,7 +1,7 @@
 """`frontdesk understand`: what one sentence says, whatever the diary and the opening hours allow."""
 
 import datetime as dt
-from dataclasses import fields
+from dataclasses import astuple
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Self
@@ -11,9 +11,12 @@ from pydantic import BaseModel, Field, field_validator, model_validator
 
 from frontdesk import languages
 from frontdesk.cli import lines, options
+from frontdesk.core import commands as say
+from frontdesk.core.commands import Commands, Detail, Understood
 from frontdesk.core.context import Asking, Context
-from frontdesk.core.meaning import Act, Meaning
-from frontdesk.core.understanding import LONGEST_SENTENCE, Grammar
+from frontdesk.core.events import Transcript
+from frontdesk.core.understanding import LONGEST_SENTENCE, Grammar, interpret
+from frontdesk.core.understanding.keywords import acts_of
 from frontdesk.core.wishes import Days, Times
 from frontdesk.errors import InputError
 from frontdesk.settings.file import load_settings
@@ -25,7 +28,18 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _YEARS = range(1900, 3000)
-_DETAILS = ("task", "count", "service", "practitioner", "days", "day_readings", "times", "name", "phone", "code")
+# What the value of each command is called in the output.
+_FIELDS: dict[type[say.Command], tuple[str]] = {
+    say.Start: ("task",),
+    say.WhichTask: ("tasks",),
+    say.Reject: ("wrong",),
+    say.Choose: ("option",),
+    say.PartOfPhone: ("phone_start",),
+    say.MayMean: ("likely_service",),
+    say.Recall: ("recall",),
+    say.AskPractice: ("answer",),
+    say.SwitchLanguage: ("language",),
+}
 
 
 class Offer(BaseModel):
@@ -64,7 +78,9 @@ class Request(BaseModel):
 
 class Listener:
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+        from frontdesk.classifier import Classifier  # which brings numpy, and no other command need wait for that
+
+        self._settings, self.classifier = settings, Classifier(settings.practice)
         self._grammar = cache(lambda language: Grammar(languages.load(language), settings.practice))
         self._recogniser = lru_cache(maxsize=1)(self._load_recogniser)
 
@@ -75,42 +91,55 @@ class Listener:
         start = offer.time and offer.time.replace(tzinfo=None)
         context = Context(now, request.asking or Asking.OPEN, offer.date, start, offer.name)
         spoken = (request.language,) if request.language else practice.languages
-        text, language, sure = request.text or "", spoken[0], True
+        text, language = request.text or "", spoken[0]
         if request.audio:
             from frontdesk.hearing.recogniser import read_audio
 
-            samples = read_audio(request.audio)
-            transcript = self._recogniser(spoken).transcribe(samples, context, spoken)
-            text, language, sure = transcript.text, transcript.language or language, transcript.sure
-        return {"heard": text} | _describe(self._grammar(language).understand(text, context), sure)
+            transcript = self._recogniser(spoken).transcribe(read_audio(request.audio), context, spoken)
+        else:
+            transcript = Transcript(text, gist=self.classifier(text))
+        plain = self._grammar(transcript.language or language).understand(transcript.text, context)
+        understood = interpret(plain, transcript.gist, context, {*spoken, *practice.languages})
+        return {"heard": transcript.text} | _describe(understood, transcript.sure)
 
     def _load_recogniser(self, spoken: tuple[str, ...]) -> "Recogniser":
         """The languages decide which models are needed."""
         from frontdesk.hearing.recogniser import Recogniser
 
         grammars = {language: self._grammar(language) for language in spoken}
-        return Recogniser(self._settings.recogniser, grammars, self._settings.practice)
+        return Recogniser(self._settings.recogniser, grammars, self._settings.practice, self.classifier)
 
 
-def _describe(meaning: Meaning, sure: bool) -> dict[str, object]:
-    acts = meaning.acts if sure else meaning.acts - {Act.YES}
-    day = meaning.days and meaning.days.exact
-    start = meaning.times and meaning.times.exact
-    said = {field.name: getattr(meaning, field.name) for field in fields(meaning) if field.compare}
-    said |= {"acts": tuple(sorted(acts))}
-    return {
-        "event": _event(meaning, acts),
-        "date": day and day.isoformat(),
-        "time": start and f"{start:%H:%M}",
-    } | {name: _plain(value) for name, value in said.items() if value not in (None, ()) and value is not False}
+def _describe(understood: Understood, sure: bool) -> dict[str, object]:
+    said = understood.commands if sure else understood.commands.without(say.Yes)
+    day, start = said.days and said.days.exact, said.times and said.times.exact
+    given: dict[str, object] = {"acts": tuple(acts_of(said)), "unfinished": understood.unfinished or None}
+    for command in said.every(say.Command):
+        given |= fields_of(command)
+    exact: dict[str, object] = {"date": day and day.isoformat(), "time": start and f"{start:%H:%M}"}
+    return {"event": _event(said)} | exact | {key: _plain(v) for key, v in given.items() if v not in (None, ())}
 
 
-def _event(meaning: Meaning, acts: frozenset[Act]) -> str:
+def fields_of(command: say.Command) -> dict[str, object]:
+    match command:
+        case say.Set(detail, value):
+            return {{Detail.DATE: "days", Detail.TIME: "times"}.get(detail, detail.value): value}
+        case say.Party():
+            return {"count": command.count, "further": command.further}
+        case say.Unclear(detail, readings):
+            return {"unclear": detail, "day_readings": readings}
+    names = _FIELDS.get(type(command), ())
+    return dict(zip(names, astuple(command), strict=False))
+
+
+def _event(said: Commands) -> str:
     events = {
-        "yes": Act.YES in acts,
-        "cancel": Act.GIVE_UP in acts,
-        "set": any(getattr(meaning, name) for name in (*_DETAILS, "preference", "reminder")),
-        "no": Act.NO in acts or meaning.wrong,
+        "yes": said.has(say.Yes),
+        "cancel": said.has(say.Drop),
+        "set": said.has(say.Start, say.Set)
+        or said.party.count
+        or any(each.readings for each in said.every(say.Unclear)),
+        "no": said.has(say.No, say.Reject),
     }
     return next((event for event, holds in events.items() if holds), "none")
 
@@ -139,6 +168,7 @@ def understand(
 ) -> None:
     """Say what each line of standard input means."""
     listener = Listener(load_settings(config))
+    lines.warn(listener.classifier.fault)
 
     def explain(text: str) -> str:
         if len(text) > LONGEST_SENTENCE:

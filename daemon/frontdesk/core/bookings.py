@@ -98,6 +98,7 @@ class Reason(StrEnum):
     STAFF_ONLY = auto()
     LIMIT = auto()
     FAULT = auto()
+    LANGUAGE = auto()  # they speak one that the practice lacks
 
 
 URGENT = (Reason.PAIN, Reason.EMERGENCY)  # the most urgent last

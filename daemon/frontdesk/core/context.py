@@ -26,6 +26,16 @@ class Asking(StrEnum):
     MESSAGE = auto()
 
 
+class Task(StrEnum):
+    """`visit/tasks` says what each is. Their values name their examples, patterns and lines in every language."""
+
+    BOOK = auto()
+    MOVE = auto()
+    CANCEL = auto()
+    CHECK_IN = auto()
+    LOOK_UP = auto()
+
+
 @dataclass(frozen=True)
 class Option:
     """One of the things that the desk has offered to choose from."""
@@ -44,3 +54,11 @@ class Context:
     options: tuple[Option, ...] = ()
     among: Days | None = None  # the range of days under discussion: "next week", "in April"
     phone_start: str = ""  # of a number that was too short
+    task: Task | None = None  # under way
+    tasks: tuple[Task, ...] = ()  # those that the desk has asked the visitor to choose between
+
+    @property
+    def is_fresh(self) -> bool:
+        """Nothing is being arranged, so the sentence is a request rather than an answer."""
+        arranging = self.task or self.day or self.time or self.among
+        return bool(self.tasks) or (self.asking is Asking.OPEN and not arranging)

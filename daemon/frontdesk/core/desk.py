@@ -5,6 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from frontdesk.core import floor as floors
 from frontdesk.core import joining, sorting
+from frontdesk.core.bookings import DiaryUnavailableError, Reason
+from frontdesk.core.commands import Alert, GetStaff, commands
+from frontdesk.core.echoes import DeskVoice
 from frontdesk.core.effects import Audit, Effect, Forget, Prepare, Reply, Silence, Speak, Transcribe
 from frontdesk.core.events import (
     Event,
@@ -19,13 +22,13 @@ from frontdesk.core.events import (
     Worded,
 )
 from frontdesk.core.floor import Floor, Listen, Sort, Stalled, TurnOver, Words
-from frontdesk.core.joining import Hasty
-from frontdesk.core.meaning import Act
+from frontdesk.core.joining import EarlyAnswer
+from frontdesk.core.panel import Panel, press
 from frontdesk.core.phrases import Line
-from frontdesk.core.strays import DeskVoice
-from frontdesk.core.visit import machine, staff
-from frontdesk.core.visit.state import Heard, Speech, Turn, Visit
+from frontdesk.core.visit import machine
+from frontdesk.core.visit.state import Visit
 from frontdesk.core.visit.step import Step
+from frontdesk.core.visit.turns import Heard, Speech, Touch, Turn
 from frontdesk.core.world import World
 
 CLEAR_OF_DESK = 0.1  # seconds after the desk's last sound
@@ -50,12 +53,13 @@ class Desk:
 
     visit: Visit
     floor: Floor = field(default_factory=Floor)
+    panel: Panel = field(default_factory=Panel)
     reply: Reply = field(default_factory=lambda: Reply(0, (), ""))  # the latest
     lines: tuple[Line, ...] = ()  # of that reply
     phrases_heard: int = 0
     worded: str = ""  # that reply in the voice's own words
     caption: str = ""
-    hasty: Hasty | None = None
+    early: EarlyAnswer | None = None
     overruled: Span | None = None  # speech that a tap cut off, until its words come
     consulting: TurnOver | None = None
     tally: Tally = Tally()
@@ -71,6 +75,11 @@ def greet(desk: Desk, world: World) -> tuple[Desk, list[Effect]]:
     move = _Move(copy(desk), world)
     move.apply(machine.greet(desk.visit, world), "next visitor")
     return move.desk, move.effects
+
+
+def _shown(visit: Visit) -> object:
+    """What the panel's pages and keypad depend on."""
+    return visit.awaited and visit.awaited.asking, visit.ledger
 
 
 class _Move:
@@ -111,10 +120,12 @@ class _Move:
         desk = self.desk
         if step.lines or (step.visit.writing and not desk.visit.writing):
             self._silence(cause)
-            desk.hasty = desk.consulting = None
+            desk.early = desk.consulting = None
         if step.visit.id != desk.visit.id or Forget() in step.effects:
-            desk.caption, desk.worded, desk.hasty = "", "", None
+            desk.caption, desk.worded, desk.early = "", "", None
             desk.reply, desk.lines = replace(desk.reply, phrases=(), values=()), ()
+        if Forget() in step.effects or _shown(step.visit) != _shown(desk.visit):
+            desk.panel = Panel()
         desk.visit = step.visit
         self.effects += step.effects
         if step.lines:
@@ -137,16 +148,16 @@ class _Move:
                     self.effects.append(effect)
 
     def _listen(self, span: Span, final: bool) -> None:
-        hasty = self._continued(span)
-        visit, earlier = (hasty.before, hasty.spans) if hasty else (self.desk.visit, ())
+        early = self._continued(span)
+        visit, earlier = (early.before, early.spans) if early else (self.desk.visit, ())
         asked, languages = sorting.context(visit, self.world.now), sorting.languages(visit, self.world)
-        cut_in = bool(self.desk.floor.speaking) and not hasty
+        cut_in = bool(self.desk.floor.speaking) and not early
         self.effects.append(Transcribe(span, asked, languages, final, cut_in, earlier))
 
-    def _continued(self, span: Span) -> Hasty | None:
+    def _continued(self, span: Span) -> EarlyAnswer | None:
         """The last turn, if this voice is going on with it."""
-        hasty = self.desk.hasty
-        return hasty if hasty and span.start - hasty.words.span.end <= ONLY_PAUSING else None
+        early = self.desk.early
+        return early if early and span.start - early.words.span.end <= ONLY_PAUSING else None
 
     def _transcribed(self, event: Transcribed) -> None:
         desk, span, floor = self.desk, event.span, self.desk.floor
@@ -154,8 +165,8 @@ class _Move:
             return
         voice = DeskVoice(desk.worded or " ".join(desk.reply.phrases), floor.sounded_until, bool(floor.speaking))
         transcript = joining.run_on(floor.listening.words, event.transcript)
-        if hasty := self._continued(span):
-            words = joining.joined(hasty.words, span, transcript, hasty.before, self.world, voice)
+        if early := self._continued(span):
+            words = joining.joined(early.words, span, transcript, early.before, self.world, voice)
         else:
             words = sorting.sort(span, transcript, desk.visit, self.world, voice)
         if words.sort is not Sort.NOISE:
@@ -185,30 +196,29 @@ class _Move:
         over = self.desk.consulting
         if over and over.words.span == event.span:
             self.desk.consulting = None
-            meaning = replace(event.meaning, acts=event.meaning.acts - {Act.YES})  # a model can never give consent
-            self._answer(replace(over, words=replace(over.words, meaning=meaning)))
+            self._answer(replace(over, words=sorting.with_proposal(over.words, event.said)))
 
     def _answer(self, over: TurnOver) -> None:
         desk, words = self.desk, over.words
-        hasty, before, step = self._continued(words.span), self._answered_in(words), self._step(over)
+        early, before, step = self._continued(words.span), self._answered_in(words), self._step(over)
         if step.lines or before is desk.visit:  # the reply under way must not go on for a visit that was rolled back
             self.apply(step, "speech")
         self._floor(floors.resume(desk.floor) if not step.lines else (desk.floor, []))
-        spans = (*(hasty.spans if hasty else ()), words.span)
+        spans = (*(early.spans if early else ()), words.span)
         # Only words can be taken back, and no goodbye, after which the voice may be somebody else's.
-        revocable = all(isinstance(effect, Audit) for effect in step.effects) and not step.visit.parted
+        revocable = all(isinstance(effect, Audit) for effect in step.effects) and not step.visit.presence.parted
         brief = spans[-1].end - spans[0].start < floors.LONGEST_TURN / 2
-        desk.hasty = Hasty(words, spans, before) if step.lines and revocable and brief else None
+        desk.early = EarlyAnswer(words, spans, before) if step.lines and revocable and brief else None
         desk.caption = words.transcript.text if desk.visit.id else ""
 
     def _answered_in(self, words: Words) -> Visit:
-        """The visit as it was before a hasty answer that these words take the place of, or else as it is.
+        """The visit as it was before an early answer that these words take the place of, or else as it is.
 
         An offer is never brought back: the visitor may have turned it down, and heard a part of another since.
         """
-        hasty = self._continued(words.span)
-        if hasty and not hasty.before.offer and joining.supersedes(words.meaning, hasty.words.meaning):
-            return hasty.before
+        early = self._continued(words.span)
+        if early and not early.before.offer and joining.supersedes(words.said, early.words.said):
+            return early.before
         return self.desk.visit
 
     def _step(self, over: TurnOver) -> Step:
@@ -219,13 +229,19 @@ class _Move:
         speech = Speech(words.span.start, over.quiet_after, sure, over_desk)
         # The serial never goes back, so that no version of an offer is used twice.
         visit = replace(self._answered_in(words), serial=desk.visit.serial)
-        visit.language = words.language or visit.language
-        return machine.advance(visit, Turn(words.meaning, speech, words.transcript.text), self.world)
+        turn = Turn(words.said, speech, words.transcript.text, words.understood.has_other_words, words.language)
+        return machine.advance(visit, turn, self.world)
 
     def _tapped(self, event: Tapped) -> None:
         desk = self.desk
-        step = machine.advance(desk.visit, event, self.world)
-        desk.hasty = None
+        desk.early = None
+        try:
+            desk.panel, pressed = press(desk.visit, desk.panel, event, self.world)
+        except DiaryUnavailableError:  # the days and times on its buttons cannot be checked
+            pressed = Turn(commands(GetStaff(Reason.FAULT)), Touch(event.stood))
+        if pressed is None:
+            return
+        step = machine.advance(desk.visit, pressed, self.world)
         if step.lines or step.visit.writing:
             if turn := desk.floor.listening:
                 desk.overruled = Span(turn.began, turn.ended or max(turn.began, desk.floor.captured))
@@ -238,7 +254,7 @@ class _Move:
         desk = self.desk
         desk.overruled = None
         words = sorting.sort(event.span, event.transcript, desk.visit, self.world, DeskVoice())
-        if staff.reason_in(words.meaning):
+        if words.said.has(Alert):
             self._answer(TurnOver(words, 0))
 
     def _played(self, event: Played) -> None:
@@ -276,4 +292,4 @@ class _Move:
 
     def _audit(self, kind: str, **fields: object) -> None:
         if visit := self.desk.visit.id:
-            self.effects.append(Audit(visit, kind, {"turn": self.desk.visit.turns, **fields}))
+            self.effects.append(Audit(visit, kind, {"turn": self.desk.visit.presence.turns, **fields}))

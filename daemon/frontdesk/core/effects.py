@@ -7,7 +7,6 @@ from datetime import datetime
 from frontdesk.core.bookings import Call, Write
 from frontdesk.core.context import Context
 from frontdesk.core.events import Span
-from frontdesk.core.meaning import Meaning
 
 
 @dataclass(frozen=True)
@@ -66,13 +65,13 @@ class Transcribe:
 
 @dataclass(frozen=True)
 class Consult:
-    """Ask the LLM about a sentence that the grammar could not place."""
+    """Ask the LLM about a sentence that the other readers could not place."""
 
     span: Span
     text: str  # as it was heard: it must be masked before it goes to a model
     context: Context
     language: str
-    known: Meaning  # the task and the ledger's facts, less those about a person
+    known: Mapping[str, object]  # the task and the ledger's facts, less those about a person
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from frontdesk.core.bookings import Booking, Refusal
-from frontdesk.core.meaning import Meaning
+from frontdesk.core.commands import Commands
+from frontdesk.core.gist import Gist
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Transcript:
     text: str  # empty for noise and for the recogniser's phantoms
     language: str | None = None  # where the recogniser had a choice
     sure: bool = True  # false when a second look did not bear out a yes
+    gist: Gist | None = None  # the classifier's, which is worked out off the loop
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Proposed:
     """What the LLM makes of a sentence. Empty when it failed, or ran out of time."""
 
     span: Span
-    meaning: Meaning
+    said: Commands
 
 
 @dataclass(frozen=True)

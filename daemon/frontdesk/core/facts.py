@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from frontdesk.core.context import Option
-from frontdesk.core.meaning import Task
+from frontdesk.core.context import Option, Task
 
 
 @dataclass(frozen=True)

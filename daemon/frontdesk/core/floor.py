@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from math import inf
 
+from frontdesk.core.commands import Commands, Understood
 from frontdesk.core.effects import Pause, Resume
 from frontdesk.core.events import Captured, Span, Tick, Transcript, VoiceStarted, VoiceStopped
-from frontdesk.core.meaning import Meaning
 from frontdesk.core.visit.consent import QUIET_SECONDS
 
 LONGEST_TURN = 20.0  # seconds, like all that follow
@@ -40,9 +40,13 @@ PATIENCE = {Sort.NOISE: 0.2, Sort.ANSWER: 0.15, Sort.OPENING: 0.6, Sort.UNFINISH
 class Words:
     span: Span
     transcript: Transcript
-    meaning: Meaning
+    understood: Understood
     language: str | None  # None: the visit's
     sort: Sort
+
+    @property
+    def said(self) -> Commands:
+        return self.understood.commands
 
 
 @dataclass(frozen=True)
@@ -188,7 +192,7 @@ def _watch(floor: Floor, seconds: float) -> Result:
     if turn and (seconds - max(floor.captured, turn.began) > DEAF_AFTER or seconds - turn.asked > STUCK_AFTER):
         # Whatever was said is lost, and might have been a correction: the visit must hear that it was not understood.
         span = Span(turn.began, turn.asked)
-        return _close(floor, Words(span, Transcript(""), Meaning(), None, Sort.UNFINISHED), 0)
+        return _close(floor, Words(span, Transcript(""), Understood(), None, Sort.UNFINISHED), 0)
     if speaking and not turn and seconds - speaking.moved_at > STALLED_AFTER:
         return floor, [Stalled(speaking.reply)]
     return floor, []

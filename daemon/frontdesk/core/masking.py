@@ -50,7 +50,7 @@ class Masker:
     def _personal(self, text: str, found: list[re.Match[str]], grammar: Grammar, context: Context) -> set[int]:
         """Where the personal words start."""
         asked_for_name = Context(context.now, Asking.NAME)
-        namelike = {word.start() for word in found if grammar.understand(word[0], asked_for_name).name}
+        namelike = {word.start() for word in found if grammar.understand(word[0], asked_for_name).commands.name}
         hidden: set[int] = set()
         for before, word in zip([None, *found], found, strict=False):
             # A capital marks a name, but for one that opens a sentence or stands by itself, as in "I'm".

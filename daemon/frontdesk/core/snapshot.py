@@ -1,13 +1,14 @@
 """What is true of a visit at one moment: for the operator frame, the judge and the panel."""
 
 from frontdesk.core.bookings import Arrive, Book, Move, Slot
+from frontdesk.core.commands import Detail
 from frontdesk.core.context import Option
 from frontdesk.core.facts import Facts
-from frontdesk.core.meaning import Detail
 from frontdesk.core.phrases import Dated, Treatment, line
-from frontdesk.core.visit import tasks
+from frontdesk.core.visit.frames import Clarifying
 from frontdesk.core.visit.slots import option_at
 from frontdesk.core.visit.state import Staff, Visit
+from frontdesk.core.visit.tasks import TASKS
 from frontdesk.core.wording import spoken
 from frontdesk.core.world import World
 
@@ -30,8 +31,8 @@ def frame_lines(visit: Visit, world: World) -> tuple[str, ...]:
 def facts(visit: Visit, world: World) -> Facts:
     question, ledger = visit.question, visit.ledger
     day = ledger.days and ledger.days.exact
-    written = visit.done and visit.done.written
-    offered = () if question is None or visit.job.readings else question.options
+    written = visit.outcome.written
+    offered = () if question is None or visit.frames.find(Clarifying) else question.options
     wanted = [visit.offer.slot.start] if visit.offer and isinstance(visit.offer.write, Book | Move) else []
     return Facts(
         world.now,
@@ -48,7 +49,7 @@ def facts(visit: Visit, world: World) -> Facts:
 def details(visit: Visit) -> dict[Detail, object]:
     """The details so far, with None for those that the task still needs."""
     ledger = visit.ledger
-    offer = visit.offer or (visit.writing and visit.writing.offer) or (visit.done and visit.done.written)
+    offer = visit.offer or (visit.writing and visit.writing.offer) or visit.outcome.written
     if offer and isinstance(offer.write, Arrive):
         return {Detail.NAME: offer.name, Detail.TIME: offer.slot.start.time()}
     if offer:
@@ -63,7 +64,7 @@ def details(visit: Visit) -> dict[Detail, object]:
             Detail.TIME: ledger.times and spoken(ledger.times),
             Detail.NAME: ledger.name,
         }
-        known = {detail: known[detail] for detail in tasks.TASKS[visit.task].details}
+        known = {detail: known[detail] for detail in TASKS[visit.task].details}
     optional = {Detail.PRACTITIONER: ledger.practitioner, Detail.PHONE: ledger.phone}
     known = {detail: value for detail, value in optional.items() if value} | known
     return {detail: known[detail] for detail in Detail if detail in known}

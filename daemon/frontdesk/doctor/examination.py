@@ -20,6 +20,7 @@ def examine(config: Path | None, folder: Path, meter: sound.Meter) -> Iterator[F
     yield box.monitor()
     yield box.gpu(settings)
     yield speech.check_models(settings)
+    yield speech.check_classifier(settings)
     yield from broker.check(settings)
     diary, last_record = records.check(settings, folder)
     yield diary

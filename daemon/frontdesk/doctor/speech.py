@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from frontdesk import languages, models
+from frontdesk.classifier import Classifier, building
 from frontdesk.core.context import Context
 from frontdesk.core.understanding import Grammar
 from frontdesk.doctor.finding import Finding
@@ -29,6 +30,17 @@ def check_models(settings: Settings) -> Finding:
         remedy = f"Run `frontdesk models`. First delete the folder of a damaged one from {models.cache()}."
         return Finding("models", str(error), remedy)
     return Finding("models", ", ".join(names))
+
+
+def check_classifier(settings: Settings) -> Finding:
+    classifier, remedy = Classifier(settings.practice), "Run `make setup`, or `frontdesk models`."
+    if classifier.fault:
+        return Finding("classifier", "not built, so only the plainest requests are understood", remedy)
+    try:
+        classifier(settings.practice.name)
+    except InputError as error:
+        return Finding("classifier", str(error), remedy)
+    return Finding("classifier", building.folder().name)
 
 
 def check_talking_model(settings: Settings) -> Iterator[Finding]:

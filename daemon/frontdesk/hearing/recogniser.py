@@ -9,7 +9,7 @@ import statistics
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +22,7 @@ from frontdesk.core.events import Transcript
 from frontdesk.core.practice import Practice
 from frontdesk.core.understanding import Grammar
 from frontdesk.errors import InputError
-from frontdesk.hearing.question import Question
+from frontdesk.hearing.question import Classify, Question
 from frontdesk.hearing.second_look import borne_out, flattened, in_place_of, objection_in
 from frontdesk.hearing.whisper import RATE, Encoded, Reading, Samples, Whisper
 from frontdesk.settings.recogniser import RecogniserSettings
@@ -56,10 +56,14 @@ class Recogniser:
     """`grammars` has the languages to be served. Given the practice, it listens out for its services and people."""
 
     def __init__(
-        self, settings: RecogniserSettings, grammars: Mapping[str, Grammar], practice: Practice | None = None
+        self,
+        settings: RecogniserSettings,
+        grammars: Mapping[str, Grammar],
+        practice: Practice | None = None,
+        classify: Classify = lambda _: None,
     ) -> None:
         self._grammars = grammars
-        self._practice = practice
+        self._practice, self._classify = practice, classify
         names = models.whisper_names(settings, grammars)
         self._first, self._second = (Whisper(name, settings, grammars) for name in names)
         self._first.read(self._first.encode_quickly(np.zeros(0, np.float32)), "en", most_tokens=1)  # warms up
@@ -95,7 +99,7 @@ class Recogniser:
         quickly = not final or context.asking not in EXACTING
         encoded = self._first.encode_quickly(samples) if quickly else self._first.encode(samples)
         language = self._language(samples, encoded, languages)
-        question = Question(context, language, self._grammars[language], self._practice)
+        question = Question(context, language, self._grammars[language], self._practice, cache(self._classify))
         reading = _read(self._first, samples, encoded, question)
         if final and not overtaken() and quickly and not _will_do(reading, question, _stutters(reading.text)):
             encoded = self._first.encode(samples)
@@ -120,7 +124,7 @@ class Recogniser:
             text, sure = (self._hinted(samples, encoded, reading, question) if final else reading).text, True
         if final:
             self._seconds.append(time.monotonic() - began)
-        return Transcript(text, language if text and len(languages) > 1 else None, sure)
+        return Transcript(text, language if text and len(languages) > 1 else None, sure, question.classify(text))
 
     def _language(self, samples: Samples, encoded: Encoded, languages: tuple[str, ...]) -> str:
         if len(languages) == 1:
@@ -142,7 +146,7 @@ class Recogniser:
     def _spelt(self, samples: Samples, encoded: Encoded, plain: Reading, question: Question) -> Reading:
         """Unprompted, Whisper runs letters together and makes words of some: "and" for N, "oh" for O."""
         spelt = _read(self._first, samples, encoded, question, question.speech["hints"][Asking.NAME])
-        is_a_name = question.meaning(spelt.text).name is not None and not question.affirmed_by(spelt.text)
+        is_a_name = question.said(spelt.text).name is not None and not question.affirmed_by(spelt.text)
         return spelt if spelt.ended and is_a_name else plain
 
     def _glance(self, samples: Samples, question: Question) -> tuple[Whisper, Reading]:
@@ -161,7 +165,9 @@ def _read(whisper: Whisper, samples: Samples, encoded: Encoded, question: Questi
 def _will_do(reading: Reading, question: Question, stutters: bool = False) -> bool:
     if stutters or reading.astray or reading.phantom:
         return False
-    return question.answered_by(reading.text) or (reading.confidence > CONFIDENT and question.places(reading.text))
+    return question.answered_by(reading.text) or (
+        reading.confidence > CONFIDENT and question.is_understood(reading.text)
+    )
 
 
 def _stutters(text: str) -> bool:

@@ -6,9 +6,7 @@ In babble, one model alone will hear "yeah" in "no".
 import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
-from frontdesk.core.meaning import Meaning
 from frontdesk.hearing.question import Question
 from frontdesk.hearing.whisper import Reading, Whisper
 
@@ -32,8 +30,7 @@ def flattened(text: str, question: Question) -> str:
 
 def objection_in(question: Question, whisper: Whisper, reading: Reading, second: SecondOpinion) -> str | None:
     """The objection that a garbled word or two may be: "so" for "no", "stuff" for "stop"."""
-    meaning = replace(question.meaning(reading.text), unfinished=False)
-    if len(reading.text.split()) > GARBLED_WORDS or meaning != Meaning():
+    if len(reading.text.split()) > GARBLED_WORDS or question.said(reading.text):
         return None
     return _objection(question, whisper, reading, second)
 

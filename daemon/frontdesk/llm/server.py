@@ -16,7 +16,6 @@ from pydantic import BaseModel, Field, ValidationError
 
 from frontdesk.core.advice import Form
 from frontdesk.errors import InputError
-from frontdesk.llm.model import NoAnswerError
 from frontdesk.settings.llm import LlmSettings
 from frontdesk.settings.paths import read_password
 
@@ -30,6 +29,10 @@ _LIKELY_CAUSES = {
     404: "check llm.url and llm.model",
     429: "a rate limit, or no credit left",
 }
+
+
+class NoAnswerError(Exception):
+    """Its message is for a technician, and holds nothing that a visitor or a server said."""
 
 
 class _Message(BaseModel):
@@ -65,6 +68,7 @@ class Server:
         return "the server is busy, or limits its rate" if time.monotonic() < self._rests_until else None
 
     def ask(self, form: Form, message: str, deadline: float) -> Future[str]:
+        """Returns at once. Work on the answer stops at `deadline`, on the monotonic clock."""
         return asyncio.run_coroutine_threadsafe(self._complete(form, message, deadline), self._loop)
 
     def close(self) -> None:

@@ -15,8 +15,8 @@ from frontdesk.core import desk as core
 from frontdesk.core import snapshot
 from frontdesk.core.effects import Forget, Speak
 from frontdesk.core.events import Captured, Event, Tick
+from frontdesk.core.panel import Button
 from frontdesk.core.visit.state import Visit
-from frontdesk.core.visit.touch import Button
 from frontdesk.diary import Diary
 from frontdesk.health import Part
 from frontdesk.service import manager
@@ -134,6 +134,6 @@ class Loop:
             self._parts.perform(effect)
         if effects or not isinstance(event, Captured):
             self._status.report(self._desk)
-            if (visit, faults) != self._answers_for or visit.id is None:
-                self._answers_for, self._answers = (visit, faults), screen.answers(visit, world)
+            if (visit, self._desk.panel, faults) != self._answers_for or visit.id is None:
+                self._answers_for, self._answers = (visit, self._desk.panel, faults), screen.answers(self._desk, world)
             self._parts.window.show(screen.view(self._desk, world, self._answers, faults))

@@ -7,6 +7,7 @@ from typing import assert_never
 
 from frontdesk.assembly import make_advisor
 from frontdesk.calendars import Follower
+from frontdesk.classifier import Classifier
 from frontdesk.core import effects
 from frontdesk.core.context import Context
 from frontdesk.core.events import Event, Proposed, Tapped
@@ -58,7 +59,10 @@ class Parts:
         for code, phrases in world.phrases.items():  # while the recogniser loads
             voice.warm([phrases("greeting", practice=settings.practice.name), *phrases.openings()], code)
         ear = stack.enter_context(closing(Ear(audio, devices, post, voice.hear)))
-        self.listener = Listener(Recogniser(settings.recogniser, world.grammars, settings.practice), ear, post)
+        classifier = Classifier(settings.practice)
+        classifier(settings.practice.name)  # loads it, so that no visitor waits for that
+        recogniser = Recogniser(settings.recogniser, world.grammars, settings.practice, classifier)
+        self.listener = Listener(recogniser, ear, post)
 
         for part in (ear, devices, follower, self.broker):
             if part:
@@ -70,6 +74,7 @@ class Parts:
             "monitor": self.window,
             "voice": voice,
             "recogniser": self.listener,
+            "classifier": classifier,
             "broker": self.broker,
             "calendars": follower,
             "llm": advisor,

@@ -44,7 +44,3 @@ def _models(settings: Settings) -> Iterator[tuple[str, bool]]:
         from frontdesk.voices.minicpm import weights
 
         yield "MiniCPM-o", weights.folder(settings.voice.model).is_dir()
-    if settings.llm and not settings.llm.url:
-        from frontdesk.llm.weights import has_model
-
-        yield settings.llm.model, has_model(settings.llm.model)

@@ -6,11 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from frontdesk import languages
-from frontdesk.core.context import Option
+from frontdesk.core.context import Option, Task
 from frontdesk.core.facts import Facts
 from frontdesk.core.judge import Fault, Gate, Judge
 from frontdesk.core.judge.restraint import Restraint
-from frontdesk.core.meaning import Task
 from tests.rig.stage import NOW, SETTINGS
 
 ENGLISH, ITALIAN = (Judge(languages.load(code), SETTINGS.practice) for code in ("en", "it"))

@@ -2,8 +2,8 @@ from datetime import date, time
 
 import pytest
 
+from frontdesk.core.commands import Detail
 from frontdesk.core.context import Option
-from frontdesk.core.meaning import Act, Detail
 from frontdesk.core.wishes import Days
 from tests.rig.grammar import OFFER, at, hear, on
 
@@ -112,12 +112,12 @@ def test_a_weekday_that_disagrees_with_its_date_gives_both_readings():
 
 @pytest.mark.parametrize("text", ["the 31st of April", "February the thirtieth", "the 45th"])
 def test_a_day_that_does_not_exist_is_said_to_be_so(text):
-    assert (hear(text).acts, hear(text).days) == ({Act.NO_SUCH_DAY}, None)
+    assert (hear(text).acts, hear(text).days) == ({"no_such_day"}, None)
 
 
 def test_a_denied_day_is_no_value():
     meaning = hear("Not Tuesday.", "confirm", **OFFER)
-    assert (meaning.days, meaning.wrong, meaning.acts) == (None, Detail.DATE, {Act.NO})
+    assert (meaning.days, meaning.wrong, meaning.acts) == (None, Detail.DATE, {"no"})
 
 
 def test_options_are_chosen_by_position_day_or_time():

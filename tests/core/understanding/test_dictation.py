@@ -1,6 +1,6 @@
 import pytest
 
-from frontdesk.core.meaning import Act, Meaning
+from frontdesk.core.commands import Detail, PartOfPhone, Set, Wait
 from tests.rig.grammar import OFFER, at, hear, on
 
 
@@ -9,10 +9,13 @@ from tests.rig.grammar import OFFER, at, hear, on
     ["Nora Meier", "April Day", "May", "Will Payne", "Bill Page", "Jo Quinn", "Nair", "Tom Price", "Zoë O'Neill-Díaz",
      "Anne-Marie van der Berg", "J. R. Okoro"],
 )  # fmt: skip
-def test_a_name_stands_alone_only_when_asked_for(name):
-    assert hear(f"{name}.", "name") == Meaning(name=name)
-    assert hear(f"My name is {name}.") == Meaning(name=name)
-    assert hear(f"{name}.").name is None
+def test_a_name_is_taken_when_asked_for_or_introduced(name):
+    assert hear(f"{name}.", "name").commands == {Set(Detail.NAME, name)}
+    assert hear(f"My name is {name}.").commands == {Set(Detail.NAME, name)}
+
+
+def test_unasked_only_a_whole_name_stands_alone():
+    assert [hear(text).name for text in ("Nora Meier.", "Nair.", "May.", "April Day.")] == ["Nora Meier", *[None] * 3]
 
 
 @pytest.mark.parametrize(
@@ -132,14 +135,15 @@ def test_a_code_however_it_is_written(text):
 def test_a_code_is_told_from_other_numbers():
     assert hear("Move it to three, my code is 0912").code == "0912"
     assert hear("settantasette zero tre", "code", "it").code == "7703"
-    assert hear("One moment.", "code") == Meaning(frozenset({Act.WAIT}))
+    assert hear("One moment.", "code").commands == {Wait()}
     assert hear("7703").code is None
 
 
 def test_phone_numbers():
     assert hear("oh seven seven double oh, nine hundred, one two three", "phone").phone == "07700900123"
     assert hear("My number is +44 7700 900123.").phone == "+447700900123"
-    assert hear("0770", "phone") == Meaning(phone_start="0770", unfinished=True)
+    assert hear("0770", "phone").commands == {PartOfPhone("0770")}
+    assert hear("0770", "phone").unfinished
     assert hear("0 2 0 7 9 4 6 double 0 1 8", "phone").phone == "02079460018"
     assert hear("zero double 700 900 456", "phone").phone == "07700900456"
     for abroad in ("Plus 44, 20 7946 0018", "plus, four four two zero 7946 0018", "+44 (0)20 7946 0018"):
@@ -147,7 +151,7 @@ def test_phone_numbers():
 
 
 def test_a_reminder_is_kept_as_said_and_not_read_as_a_wish():
-    assert hear("Remind me to pay on Friday, please.") == Meaning(reminder="pay on Friday")
+    assert hear("Remind me to pay on Friday, please.").commands == {Set(Detail.REMINDER, "pay on Friday")}
     assert (
         hear("Remind me about my card, my letter and my key, and book it").reminder == "my card, my letter and my key"
     )

@@ -1,6 +1,5 @@
 import pytest
 
-from frontdesk.core.meaning import Act
 from tests.rig.grammar import OFFER, hear, sentences
 
 CUT_SHORT = {
@@ -43,13 +42,13 @@ def test_a_spelling_or_a_correction_of_the_name_may_go_on():
 
 
 def test_a_hesitation_after_a_yes_withholds_it():
-    assert Act.YES not in hear("Yes. Um.", "confirm", **OFFER).acts
+    assert "yes" not in hear("Yes. Um.", "confirm", **OFFER).acts
 
 
 @pytest.mark.parametrize("asking", ["open", "name", "confirm"])
 def test_a_nod_is_told_from_a_plea_to_repeat(asking):
     nods = "Mm-hmm. | Mhm. | Uh-huh. | Aha. | Ah ha. | Hmm. | Huh. | Huh? | Hm | Mm. | Uh. | Ah. | Oh. | Ha! | Mm, hmm."
     pleas = "Sorry? | Sorry, | Sorry. | Pardon? | Excuse me | Excuse me? | I'm sorry? | I beg your pardon?"
-    for texts, act in ((nods, Act.BACKCHANNEL), (pleas, Act.REPEAT)):
+    for texts, act in ((nods, "backchannel"), (pleas, "repeat")):
         meanings = {text: hear(text, asking, **OFFER) for text in sentences(texts)}
         assert [text for text, meaning in meanings.items() if meaning.acts != {act} or meaning.name] == []

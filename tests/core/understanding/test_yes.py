@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from frontdesk.core.meaning import Act, Task
+from frontdesk.core.context import Task
 from tests.rig.grammar import OFFER, at, hear, sentences
 
 YES = {
@@ -42,7 +42,7 @@ NOT_YES = {
 
 
 def agrees(text, language="en"):
-    return Act.YES in hear(text, "confirm", language, **OFFER).acts
+    return "yes" in hear(text, "confirm", language, **OFFER).acts
 
 
 @pytest.mark.parametrize("language", YES)
@@ -67,12 +67,12 @@ def test_no_yes_survives_a_word_that_is_not_known(word):
 
 def test_a_qualified_yes_still_gives_what_it_says():
     assert hear("Yes, but at twelve.", "confirm", **OFFER).times == at(12)
-    assert hear("Yes, if I'm free.", "confirm", **OFFER).acts == {Act.DOUBT}
+    assert hear("Yes, if I'm free.", "confirm", **OFFER).acts == {"doubt"}
 
 
 def test_a_yes_keeps_what_the_visit_machine_must_check():
-    assert hear("Yes, I'm still here.", "confirm", **OFFER).acts == {Act.YES, Act.PRESENT}
+    assert hear("Yes, I'm still here.", "confirm", **OFFER).acts == {"yes", "present"}
     cancelling = hear("Yes, cancel it.", "confirm", **OFFER)
-    assert (cancelling.acts, cancelling.task) == ({Act.YES}, Task.CANCEL)
+    assert (cancelling.acts, cancelling.task) == ({"yes"}, Task.CANCEL)
     assert hear("Yes, a cleaning, how much is it?", "confirm", **OFFER).service == "cleaning"
     assert hear("Yes, a cleaning.", "confirm", **OFFER).service == "cleaning"

@@ -141,7 +141,7 @@ def test_a_practitioner_and_a_phone_number_are_asked_for_where_the_settings_say_
         assert "Dr Wolfe" in read_back
         assert "0 7 7 0 0 9 0 0 1 2 3" in read_back
         lobby.say("Yes.")
-        assert lobby.visit.made[0].phone == "07700900123"
+        assert lobby.visit.outcome.made[0].phone == "07700900123"
         lobby.rehearsal.new_visit()
         lobby.say(WHOLE_REQUEST, "Anyone.", "No.", "Yes.")
         assert lobby.booked == [NORA, NORA]
@@ -166,7 +166,7 @@ def test_a_second_request_waits_for_the_first_and_takes_none_of_its_person_s_det
     lobby.say("Remind me to floss.", WHOLE_REQUEST, "My phone number is 07700 900123.")
     lobby.say("Yes, and one for my son on Friday at ten.", "Yes.", "Tom Keane.", "Yes.")
     assert lobby.booked == [NORA, "05 Mar 10:00 Tom Keane"]
-    assert [(made.phone, made.notes) for made in lobby.visit.made] == [("07700900123", ("floss",)), (None, ())]
+    assert [(made.phone, made.notes) for made in lobby.visit.outcome.made] == [("07700900123", ("floss",)), (None, ())]
 
 
 @pytest.mark.parametrize(
@@ -176,7 +176,7 @@ def test_a_second_request_waits_for_the_first_and_takes_none_of_its_person_s_det
 def test_a_name_or_service_is_corrected_after_booking_by_booking_anew(lobby, correction, name, service):
     lobby.say(WHOLE_REQUEST, "Yes.", correction, "Yes.", "Yes.", "Yes.")
     assert lobby.booked == [f"04 Mar 11:00 {name}"]
-    assert lobby.visit.made[-1].slot.service == service
+    assert lobby.visit.outcome.made[-1].slot.service == service
 
 
 def test_a_retraction_after_booking_is_no_goodbye(lobby):
@@ -210,7 +210,7 @@ def test_a_practice_with_nothing_for_visitors_to_book_calls_staff():
 
 def test_a_second_service_is_booked_after_the_first(lobby):
     lobby.say(WHOLE_REQUEST, "Yes, and I'd also like a cleaning.", "Yes.", "Friday at nine.", "Yes.")
-    assert [made.slot.service for made in lobby.visit.made] == ["check-up", "cleaning"]
+    assert [made.slot.service for made in lobby.visit.outcome.made] == ["check-up", "cleaning"]
 
 
 def test_another_service_after_a_look_up_is_said_to_be_a_second_booking(lobby):

@@ -68,7 +68,7 @@ def test_the_desk_helps_the_visitor_along(lobby, words, reply):
 
 
 def test_what_may_be_illness_is_offered_a_person_at_once(lobby):
-    assert lobby.say("A check-up.", "My mother has come over all peculiar.").endswith("call a member of staff?")
+    assert lobby.say("A check-up.", "I have got a bit of a cold.").endswith("call a member of staff?")
     lobby.say("Yes.")
     assert [call.reason for call in lobby.calls] == [Reason.PAIN]
     assert "emergency" in lobby.wait(65)

@@ -27,8 +27,8 @@ RECALLED = {
 
 
 def fill(lobby, turns):
-    while lobby.visit.turns < turns:
-        lobby.say(FILLERS[lobby.visit.turns % len(FILLERS)])
+    while lobby.visit.presence.turns < turns:
+        lobby.say(FILLERS[lobby.visit.presence.turns % len(FILLERS)])
 
 
 def test_six_facts_given_early_are_recalled_at_the_end_of_44_turns(lobby):
@@ -37,10 +37,10 @@ def test_six_facts_given_early_are_recalled_at_the_end_of_44_turns(lobby):
     for question, fact in RECALLED.items():
         lobby.say(question)
         assert fact in lobby.view.lines[0]  # the frame, through which a fact reaches the talking model
-    assert lobby.visit.turns == 44
+    assert lobby.visit.presence.turns == 44
     assert lobby.visit.ledger.turns["days"] == 7
     lobby.say("At nine.", "Yes.")
-    assert lobby.visit.made[0].notes == ("bring my mouth guard",)
+    assert lobby.visit.outcome.made[0].notes == ("bring my mouth guard",)
 
 
 def test_what_the_talking_model_is_given_does_not_grow(lobby):

@@ -15,21 +15,17 @@ from frontdesk.core.facts import Facts
 from frontdesk.core.judge.faults import Fault
 from frontdesk.core.judge.slots import borne_out, names_all
 from frontdesk.core.judge.wording import Sentence, Wording
-from frontdesk.core.meaning import Task
 from frontdesk.core.names import plain, same_person
 from frontdesk.core.practice import Practice
 from frontdesk.core.pronounce import pronounce
 from frontdesk.core.understanding import Grammar
 from frontdesk.core.understanding.schedule import Mention
+from frontdesk.core.visit.tasks import TASKS
 
 LONGEST_SENTENCE = 400  # characters
 # The writes that make each kind of claim true.
 MADE_TRUE_BY = {
-    "booked": {Task.BOOK, Task.MOVE},
-    "moved": {Task.MOVE},
-    "cancelled": {Task.CANCEL},
-    "arrived": {Task.CHECK_IN},
-    "done": {Task.BOOK, Task.MOVE, Task.CANCEL, Task.CHECK_IN},
+    kind: {task for task in TASKS if kind in TASKS[task].claims} for recipe in TASKS.values() for kind in recipe.claims
 }
 
 

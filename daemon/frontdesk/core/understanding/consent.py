@@ -1,71 +1,56 @@
 """Decides whether a yes is unqualified. Every word must be accounted for, so an unforeseen wording is no yes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import dropwhile, pairwise
 
-from frontdesk.core.context import Context
-from frontdesk.core.meaning import QUESTIONS, TOPICAL, Meaning
+from frontdesk.core.commands import TOPICS_WITH_VALUES, Commands, Detail, Unclear
+from frontdesk.core.context import Context, Task
 from frontdesk.core.names import plain
+from frontdesk.core.understanding.keywords import QUESTIONS
 from frontdesk.core.understanding.scanner import Phrase
 from frontdesk.core.understanding.scope import VALUES
 
 _COURTESIES = frozenset({"yes", "approval", "please", "thanks", "goodbye", "present"})
 _HARMLESS = _COURTESIES | {"filler", "request", "subject", "and", "so", "to", "pause", "stop", "query"}
 # Values are compared with the offer, here or by the visit machine, and so is the task.
-_RESTATING = frozenset({*VALUES, "at", "introduction", "dictated", "book", "move", "cancel", "check_in"}) - {"option"}
-_ASIDES = QUESTIONS | {"answer", "reminder", "recall:code", "recall:reminder", "further"}
-_IN_A_QUESTION = frozenset(
-    {
-        "question",
-        "unknown",
-        "body",
-        "harm",
-        "bystander",
-        "or",
-        "at",
-        "introduction",
-        "whether",
-        "payment",
-        "phone",
-        "bound",
-    }
-)
+_RESTATING = frozenset({*VALUES, "at", "introduction", "dictated", "has_one", *Task}) - {"option"}
+_ASIDES = {*QUESTIONS, "answer", "reminder", "recall:code", "recall:reminder", "further"}
+_IN_A_QUESTION = frozenset({"question", "unknown", "or", "at", "introduction", "whether", "payment", "phone", "bound"})
+_WITH_VALUES = [label for label, ask in QUESTIONS.items() if ask.topic in TOPICS_WITH_VALUES]
 
 
-def consents(phrases: Sequence[Phrase], meaning: Meaning, context: Context, firm: bool) -> bool:
+def consents(phrases: Sequence[Phrase], said: Commands, context: Context, firm: bool) -> bool:
     """`firm`: it agrees in so many words. People say "okay" or "great" as they leave, whatever they mean."""
-    said = any(phrase.has("yes") and not (phrase.asked or phrase.negated) for phrase in phrases)
-    said &= firm or not any(phrase.has("goodbye") for phrase in phrases)
-    if meaning.acts & TOPICAL:
-        # The meaning's values are then those of the question, so the yes itself may name none.
-        phrases, meaning = _without_topic(phrases), replace(meaning, days=None, times=None)
-        said &= not any(phrase.has(*VALUES) for phrase in phrases)
+    agrees = any(phrase.has("yes") and not (phrase.asked or phrase.negated) for phrase in phrases)
+    agrees &= firm or not any(phrase.has("goodbye") for phrase in phrases)
+    if said.asks_about_values:
+        # The sentence's values are then those of the question, so the yes itself may name none.
+        phrases, said = _without_topic(phrases), said.without(Detail.DATE, Detail.TIME)
+        agrees &= not any(phrase.has(*VALUES) for phrase in phrases)
     return (
-        said
-        and not meaning.unfinished
+        agrees
         and sum(phrase.has("time") for phrase in phrases) <= 1  # only one of them is compared with the offer
-        and _changes_nothing(meaning, context)
+        and _changes_nothing(said, context)
         and all(map(_accounted_for, _sentences(phrases)))
     )
 
 
 def _without_topic(phrases: Sequence[Phrase]) -> Sequence[Phrase]:
     """Leaves out the Saturday of "are you open on Saturday?", unless more follows: "that would be better"."""
-    start = next(index for index, phrase in enumerate(phrases) if phrase.has(*TOPICAL))
+    start = next(index for index, phrase in enumerate(phrases) if phrase.has(*_WITH_VALUES))
     rest = [phrase for phrase in phrases[start + 1 :] if not phrase.has("day", "time", "part", "service")]
     if any(not phrase.has("filler", "at", "pause", "please", "thanks") for phrase in rest):
         return phrases
     return [*phrases[: start + 1], *rest]
 
 
-def _changes_nothing(meaning: Meaning, context: Context) -> bool:
+def _changes_nothing(said: Commands, context: Context) -> bool:
     offer = context.options[0] if len(context.options) == 1 else context
     return (
-        not meaning.day_readings
-        and (meaning.days is None or (offer.day is not None and meaning.days.exact == offer.day))
-        and (meaning.times is None or (offer.time is not None and offer.time in meaning.times))
-        and (meaning.name is None or plain(meaning.name) == plain(context.name or ""))
+        not said.has(Unclear)
+        and (said.days is None or (offer.day is not None and said.days.exact == offer.day))
+        and (said.times is None or (offer.time is not None and offer.time in said.times))
+        and (said.name is None or plain(said.name) == plain(context.name or ""))
     )
 
 

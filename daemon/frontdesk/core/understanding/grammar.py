@@ -1,28 +1,24 @@
-"""From a sentence to its meaning."""
+"""The exact reader. It gives the values, the plainest commands, and the only yes."""
 
 import unicodedata
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+from frontdesk.core.commands import Detail, Nod, PartOfPhone, Set, Understood, Yes, commands, setting
 from frontdesk.core.context import Asking, Context
-from frontdesk.core.meaning import Act, Detail, Meaning, Task
 from frontdesk.core.practice import Practice
-from frontdesk.core.understanding import intent, schedule, scope
+from frontdesk.core.understanding import keywords, schedule, scope, values
 from frontdesk.core.understanding.catalogue import Catalogue
 from frontdesk.core.understanding.consent import consents
-from frontdesk.core.understanding.days import NoSuchDay, Vague, only
 from frontdesk.core.understanding.dictation import Dictation
 from frontdesk.core.understanding.ending import Ending
-from frontdesk.core.understanding.health import SIGNS
-from frontdesk.core.understanding.scanner import Phrase, Scan, Scanner
+from frontdesk.core.understanding.scanner import Scan, Scanner
 from frontdesk.core.understanding.terms import Terms
 from frontdesk.core.understanding.words import Tokenizer, Word, fold
-from frontdesk.core.wishes import Days, Times
+from frontdesk.core.wishes import Times
 
 LONGEST_SENTENCE = 2000  # characters
-_DETAILS = {"day": Detail.DATE, "time": Detail.TIME, "service": Detail.SERVICE, "practitioner": Detail.PRACTITIONER}
 
 
 class Grammar:
@@ -39,36 +35,36 @@ class Grammar:
         )
         self._firm = frozenset(fold(words["firm_yes"]).split())
 
-    def understand(self, text: str, context: Context) -> Meaning:
+    def understand(self, text: str, context: Context) -> Understood:
         if len(text) > LONGEST_SENTENCE:
-            return Meaning()
+            return Understood()
         text = unicodedata.normalize("NFC", text)
         words, hesitating = self._tokenize(text)
         if not words:
-            return Meaning(frozenset({Act.BACKCHANNEL}), unfinished=True) if hesitating else Meaning()
+            return Understood(commands(Nod()), unfinished=True) if hesitating else Understood()
         scan = self._read(words, context)
         dictated = self._dictation(text, words, scan.phrases, context)
         if dictated.places:
             scan = self._read(words, context, dictated.places)
         phrases = scan.phrases
-        acts = intent.acts(phrases, context)
-        # A sound after a full stop adds nothing, though after a yes it may be the start of a doubt.
-        hesitating &= Act.BACKCHANNEL not in acts and (context.asking is Asking.CONFIRM or not phrases[-1].has("stop"))
-        meaning = Meaning(
-            acts=acts,
-            task=intent.task(phrases),
-            name=dictated.name,
-            phone=dictated.phone,
-            phone_start=dictated.phone_start,
-            code=dictated.code,
-            reminder=dictated.reminder,
-            unfinished=hesitating or dictated.unfinished or self._ending.is_open(*scan),
-            has_other_words=any(phrase.has("unknown", "or", *SIGNS) for phrase in phrases),
+        said = keywords.read(phrases, context).plus(
+            setting(Detail.NAME, dictated.name),
+            setting(Detail.PHONE, dictated.phone),
+            setting(Detail.CODE, dictated.code),
+            setting(Detail.REMINDER, dictated.reminder),
+            None if dictated.phone_start is None else PartOfPhone(dictated.phone_start),
         )
-        meaning = _with_schedule(self._with_choices(meaning, phrases), phrases, context)
-        meaning = intent.settled(_with_topics(_with_option(meaning, phrases, context), phrases), phrases)
+        said = keywords.settled(values.added(said, phrases, context, self._practice), phrases)
+        # A sound after a full stop adds nothing, though after a yes it may be the start of a doubt.
+        hesitating &= Nod() not in said and (context.asking is Asking.CONFIRM or not phrases[-1].has("stop"))
+        unfinished = hesitating or dictated.unfinished or self._ending.is_open(*scan)
         firm = any(word.text in self._firm for p in phrases if p.has("yes") for word in words[p.start : p.end])
-        return _agreed(meaning, context) if consents(phrases, meaning, context, firm) else meaning
+        if not unfinished and consents(phrases, said, context, firm):
+            said = said.plus(Yes())
+            if said.times and context.time and not said.asks_about_values:  # "yes, the morning" restates the offer
+                said = said.without(Detail.TIME).plus(Set(Detail.TIME, Times(context.time, context.time)))
+        has_other_words = any(phrase.has("unknown", "or") for phrase in phrases)
+        return Understood(said, unfinished, has_other_words, asks=any(phrase.asked for phrase in phrases))
 
     def familiarity(self, text: str) -> float:
         """The share of the sentence's words that this language knows. Figures belong to none."""
@@ -86,102 +82,3 @@ class Grammar:
         scan = self._scan(words, context, dictated)
         scope.mark(scan.phrases)
         return scan
-
-    def _with_choices(self, meaning: Meaning, phrases: Sequence[Phrase]) -> Meaning:
-        if meaning.task is None and meaning.acts & {Act.ASKS_UNKNOWN, Act.ASKS_ADVICE}:  # "how much is a check-up?"
-            phrases = [phrase for phrase in phrases if not (phrase.asked and "service" in phrase.slots)]
-        services, person = (
-            [self._practice.services[index].name for index in _services(phrases)],
-            _last(phrases, "practitioner"),
-        )
-        further = [p.slots["also"] for p in phrases if "also" in p.slots and not p.negated]
-        return replace(
-            meaning,
-            service=services[0] if services else None,
-            further=(*services[1:], *(self._practice.services[index].name for index in further)),
-            practitioner=None if person is None else self._practice.practitioners[person].name,
-            answer=_last(phrases, "answer", even_negated=True),  # "I can't find the toilet"
-            count=_last(phrases, "count"),
-        )
-
-
-def _last(phrases: Sequence[Phrase], slot: str, even_negated: bool = False) -> int | None:
-    return next((p.slots[slot] for p in reversed(phrases) if slot in p.slots and (even_negated or not p.negated)), None)
-
-
-def _services(phrases: Sequence[Phrase]) -> list[int]:
-    """The last that is named, with those that "and" joins to it."""
-    wanted: list[int] = []
-    joined = False
-    for phrase in phrases:
-        if "service" in phrase.slots and not phrase.negated:
-            wanted = [*wanted * joined, phrase.slots["service"]]
-        joined = phrase.has("and") or (joined and phrase.has("filler", "request", "pause"))
-    return list(dict.fromkeys(wanted))
-
-
-def _with_schedule(meaning: Meaning, phrases: Sequence[Phrase], context: Context) -> Meaning:
-    phrases = scope.without_origin(phrases)
-    reading = schedule.wanted_days(phrases, context)
-    times = schedule.wanted_times(phrases, context)
-    if isinstance(reading, Vague):
-        meaning = replace(meaning, wrong=Detail.DATE)
-    if isinstance(times, Vague):
-        meaning, times = replace(meaning, wrong=Detail.TIME), None
-    if isinstance(reading, NoSuchDay):
-        meaning = replace(meaning, acts=meaning.acts | {Act.NO_SUCH_DAY})
-    days = reading if isinstance(reading, Days) else None
-    if meaning.task is Task.CHECK_IN and days and context.now.date() not in days:
-        meaning = replace(meaning, task=Task.LOOK_UP)  # "I have an appointment on Friday"
-    if times and not times.exact and any(phrase.has("preference") and not phrase.negated for phrase in phrases):
-        meaning = replace(meaning, preference=times)
-        times = times if days or context.asking in (Asking.TIME, Asking.CHOICE, Asking.CONFIRM) else None
-    return replace(meaning, days=days, times=times, day_readings=reading if isinstance(reading, tuple) else ())
-
-
-def _with_option(meaning: Meaning, phrases: Sequence[Phrase], context: Context) -> Meaning:
-    position = _last(phrases, "position")
-    if position is not None and context.options:
-        return replace(meaning, option=position - 1 if position > 0 else len(context.options) - 1)
-    days, times = meaning.days, meaning.times
-    fitting = [
-        index
-        for index, option in enumerate(context.options)
-        if (days is None or option.day in days) and (times is None or option.time is None or option.time in times)
-    ]
-    if len(fitting) != 1 or not (days or (times and context.options[fitting[0]].time)):
-        return meaning
-    option = context.options[fitting[0]]
-    times = times if option.time is None else Times(option.time, option.time)
-    return replace(meaning, option=fitting[0], days=only(option.day), times=times)
-
-
-def _with_topics(meaning: Meaning, phrases: Sequence[Phrase]) -> Meaning:
-    """Reads the labels that carry a value, such as `wrong:name`."""
-    topics = {kind: value for p in phrases for kind, _, value in (label.partition(":") for label in p.labels) if value}
-    given = {
-        Detail.SERVICE: meaning.service,
-        Detail.PRACTITIONER: meaning.practitioner,
-        Detail.DATE: meaning.days or meaning.day_readings,
-        Detail.TIME: meaning.times,
-        Detail.NAME: meaning.name,
-        Detail.PHONE: meaning.phone or meaning.phone_start,
-        Detail.CODE: meaning.code,
-    }
-    denied = (detail for p in phrases if p.negated for label, detail in _DETAILS.items() if label in p.labels)
-    wrong = Detail(topics["wrong"]) if "wrong" in topics else next(denied, meaning.wrong)
-    return replace(
-        meaning,
-        wrong=None if wrong is None or given.get(wrong) else wrong,
-        recall=Detail(topics["recall"]) if "recall" in topics else None,
-        language=topics.get("language"),
-    )
-
-
-def _agreed(meaning: Meaning, context: Context) -> Meaning:
-    """A yes restates the offer, so "yes, the morning" names the very time that was read back."""
-    return replace(
-        meaning,
-        acts=meaning.acts | {Act.YES},
-        times=Times(context.time, context.time) if meaning.times and context.time else meaning.times,
-    )

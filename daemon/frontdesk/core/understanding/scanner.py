@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from frontdesk.core.context import Asking, Context
+from frontdesk.core.context import Context
 from frontdesk.core.understanding.catalogue import Catalogue
 from frontdesk.core.understanding.patterns import SKIP, Patterns, Slots, Step
 from frontdesk.core.understanding.terms import Terms
@@ -128,9 +128,10 @@ class Scanner:
 def _situation(context: Context) -> list[str]:
     holds = {
         f"@{context.asking}": True,
-        "@options": bool(context.options),
+        "@options": bool(context.options or context.tasks),
+        "@tasks": bool(context.tasks),
         "@dated": context.day is not None,
-        "@fresh": context.asking is Asking.OPEN and not (context.day or context.time or context.among),
+        "@fresh": context.is_fresh,
     }
     return [anchor for anchor in holds if holds[anchor]]
 
@@ -145,4 +146,4 @@ def _is_position(step: Step, context: Context) -> bool:
     """Offered two o'clock and three, "two" is the first of them."""
     hours = {option.time.hour % 12 for option in context.options if option.time}
     counts = step.key == "{ordinal}" or (step.key == "{digit}" and step.value not in hours)
-    return counts and 0 < step.value <= len(context.options)
+    return counts and 0 < step.value <= len(context.options or context.tasks)

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import groupby
 
-from frontdesk.core.meaning import QUESTIONS, TOPICAL, Act, Detail, Meaning, Task
+from frontdesk.core import commands as say
+from frontdesk.core.bookings import Arrive
+from frontdesk.core.commands import TOPICS_WITH_VALUES, UNANSWERABLE, Ask, Commands, Detail, Topic
 from frontdesk.core.phrases import Digits, Line, One, Series, Treatment, Weekday, line
-from frontdesk.core.visit.details import FACT_OF
+from frontdesk.core.visit.ledger import FACT_OF
 from frontdesk.core.visit.state import Visit
 from frontdesk.core.visit.step import Step
 from frontdesk.core.wishes import Days, Times
@@ -14,45 +16,40 @@ from frontdesk.core.wording import spoken
 from frontdesk.core.world import World
 
 MOST_LISTED = 6
-SLOWEST, LOUDEST = 0.7, 2.0
+SUBJECTS = (Detail.SERVICE, Detail.PRACTITIONER, Detail.DATE, Detail.TIME, Detail.PREFERENCE, Detail.REMINDER)
 
 
-def is_question(meaning: Meaning) -> bool:
-    return bool(meaning.acts & QUESTIONS or meaning.recall) or meaning.answer is not None
-
-
-def without_topic(meaning: Meaning) -> Meaning:
-    """The Saturday in "are you open on Saturday?" is what the question is about, and no wish."""
-    if meaning.task or not (meaning.acts & (QUESTIONS - {Act.ASKS_UNKNOWN}) or meaning.recall):
-        return meaning
-    return replace(meaning, service=None, practitioner=None, days=None, times=None, preference=None, reminder=None)
-
-
-def adjust_manner(step: Step, meaning: Meaning) -> bool:
-    """Whether the visitor wants the last thing said again: as it was, slower, louder or in another language."""
+def with_topic(step: Step, said: Commands) -> Commands:
+    """Gives each question the day and the service that it is about."""
     visit = step.visit
-    if Act.SLOWER in meaning.acts:
-        visit.pace = max(SLOWEST, visit.pace - 0.15)
-    if Act.LOUDER in meaning.acts:
-        visit.volume = min(LOUDEST, visit.volume * 1.4)
-    offered = meaning.language in step.world.practice.languages
-    if meaning.language and offered:
-        visit.language = meaning.language
-    return offered or bool(meaning.acts & {Act.REPEAT, Act.SLOWER, Act.LOUDER})
+    if said.has(say.Likewise) and visit.topic:
+        said = said.without(Ask).plus(Ask(visit.topic))
+    visit.topic = None
+    day = said.days.exact if said.days else None
+    asks = [replace(ask, day=day, service=said.service) for ask in said.every(Ask) if ask.topic in TOPICS_WITH_VALUES]
+    return without_subject(said, visit.task is not None).without(*(Ask(ask.topic) for ask in asks)).plus(*asks)
 
 
-def answer(step: Step, meaning: Meaning) -> bool:
+def without_subject(said: Commands, mid_task: bool = False) -> Commands:
+    """The Saturday in "are you open on Saturday?" is no wish. That in "Saturday, and where do I park?" may be one."""
+    questions = said.without(UNANSWERABLE, say.AskPractice) if mid_task else said
+    if said.has(say.Start, say.WhichTask) or not questions.has(say.Enquiry):
+        return said
+    return said.without(*SUBJECTS, say.Unclear, say.Reject, say.Pick, say.Shift, say.HasOne, say.Party)
+
+
+def answer(step: Step, said: Commands) -> bool:
     """Whether the desk has an answer; if not, it has said so."""
-    if Act.ASKS_ADVICE in meaning.acts:
+    if Ask(Topic.ADVICE) in said:
         step.tell(line("no_advice"))
         return False
-    if meaning.answer is not None:
-        step.tell(line("verbatim", text=step.world.practice.answers[meaning.answer].say))
-    elif meaning.recall:
-        step.tell(_recalled(step.visit, meaning.recall))
-    elif asked := next((act for act in ANSWERS if act in meaning.acts), None):
-        step.tell(*ANSWERS[asked](step, meaning))
-        step.visit.topic = asked if asked in TOPICAL else None
+    if own := said.find(say.AskPractice):
+        step.tell(line("verbatim", text=step.world.practice.answers[own.answer].say))
+    elif recall := said.find(say.Recall):
+        step.tell(_recalled(step.visit, recall.detail))
+    elif ask := said.without(UNANSWERABLE).find(Ask):
+        step.tell(*ANSWERS[ask.topic](step, ask))
+        step.visit.topic = ask.topic if ask.topic in TOPICS_WITH_VALUES else None
     else:
         step.tell(line("dont_know"))
         return False
@@ -68,7 +65,7 @@ def where_to_wait(world: World) -> list[Line]:
 def _recalled(visit: Visit, detail: Detail) -> Line:
     value = getattr(visit.ledger, FACT_OF[detail])
     settled = visit.offer or visit.opened
-    if detail is Detail.PRACTITIONER and settled and visit.task is not Task.CHECK_IN:
+    if detail is Detail.PRACTITIONER and settled and not (visit.offer and isinstance(visit.offer.write, Arrive)):
         return line("booked_with", practitioner=settled.slot.practitioner)
     if detail is Detail.CODE:
         value = visit.code_shown.code if visit.code_shown else visit.opened and visit.opened.code
@@ -83,8 +80,8 @@ def _recalled(visit: Visit, detail: Detail) -> Line:
     return line(f"recall_{detail}", value=spoken(value) if isinstance(value, Days | Times) else value)
 
 
-def _hours(step: Step, meaning: Meaning) -> list[Line]:
-    practice, day = step.world.practice, meaning.days.exact if meaning.days else None
+def _hours(step: Step, ask: Ask) -> list[Line]:
+    practice, day = step.world.practice, ask.day
 
     def periods(weekday: int) -> Series:
         return Series([line("period", opens=opens, closes=closes) for opens, closes in practice.hours[weekday]], "and")
@@ -101,33 +98,33 @@ def _hours(step: Step, meaning: Meaning) -> list[Line]:
     ]
 
 
-def _services(step: Step, meaning: Meaning) -> list[Line]:
+def _services(step: Step, ask: Ask) -> list[Line]:
     names = [Treatment(service.name) for service in step.world.practice.services]
     return [line("some_services" if names[MOST_LISTED:] else "services", services=Series(names[:MOST_LISTED], "and"))]
 
 
-def _length(step: Step, meaning: Meaning) -> list[Line]:
-    asked = meaning.service or step.visit.ledger.service
+def _length(step: Step, ask: Ask) -> list[Line]:
+    asked = ask.service or step.visit.ledger.service
     services = [service for service in step.world.practice.services if asked in (None, service.name)]
     return [line("length", service=One(service.name), minutes=service.minutes) for service in services[:MOST_LISTED]]
 
 
-def _team(step: Step, meaning: Meaning) -> list[Line]:
+def _team(step: Step, ask: Ask) -> list[Line]:
     names = [person.name for person in step.world.practice.practitioners]
     return [line("team", names=Series(names, "or"))]
 
 
-def _wait(step: Step, meaning: Meaning) -> list[Line]:
+def _wait(step: Step, ask: Ask) -> list[Line]:
     lines = where_to_wait(step.world)
     return lines if step.world.notices().delay_minutes else [line("no_delay"), *lines]
 
 
-ANSWERS: dict[Act, Callable[[Step, Meaning], list[Line]]] = {
-    Act.ASKS_HOURS: _hours,
-    Act.ASKS_SERVICES: _services,
-    Act.ASKS_LENGTH: _length,
-    Act.ASKS_TEAM: _team,
-    Act.ASKS_WAIT: _wait,
-    Act.ASKS_CLOCK: lambda step, _: [line("clock", day=step.today, time=step.world.now.time())],
-    Act.ASKS_DESK: lambda *_: [line("automatic"), line("idle_offer")],
+ANSWERS: dict[Topic, Callable[[Step, Ask], list[Line]]] = {
+    Topic.HOURS: _hours,
+    Topic.SERVICES: _services,
+    Topic.LENGTH: _length,
+    Topic.TEAM: _team,
+    Topic.WAITING: _wait,
+    Topic.CLOCK: lambda step, _: [line("clock", day=step.today, time=step.world.now.time())],
+    Topic.DESK: lambda *_: [line("automatic"), line("idle_offer")],
 }

@@ -4,16 +4,17 @@ There is a sixth: the diary rechecks the slot and the booking's revision in the 
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 
-from frontdesk.core.bookings import Book
-from frontdesk.core.meaning import QUESTIONS, TOPICAL, Act
-from frontdesk.core.visit.state import Offer, Question, Touch, Turn
+from frontdesk.core import commands as say
+from frontdesk.core.bookings import Book, Reason
+from frontdesk.core.commands import Detail
+from frontdesk.core.visit.frames import Offer, Question
+from frontdesk.core.visit.turns import Touch, Turn
 
 QUIET_SECONDS = 0.9
 STOOD_SECONDS = 0.5
 
-HARMLESS = {Act.YES, Act.THANKS, Act.GOODBYE, Act.ANOTHER, Act.IN_A_ROW, Act.PAYMENT, *QUESTIONS}
+HARMLESS = (say.Yes, say.Thank, say.Leave, say.Enquiry, say.GetStaff(Reason.PAYMENT), Detail.REMINDER)
 
 
 def asked(offer: Offer, question: Question | None, yes: Turn) -> bool:
@@ -25,26 +26,22 @@ def asked(offer: Offer, question: Question | None, yes: Turn) -> bool:
 
 def unqualified(offer: Offer, question: Question | None, yes: Turn) -> bool:
     """It changes no value, and comes with no condition, doubt or retraction."""
-    meaning, slot = yes.meaning, offer.slot
-    if meaning.acts & TOPICAL:  # the grammar takes such a yes only when every value is inside the question
-        meaning = replace(meaning, service=None, days=None, times=None)
-    if Act.ANOTHER in meaning.acts:  # "and one for my son" is about the next booking
-        meaning = replace(meaning, acts=meaning.acts - {Act.FOR_SOMEONE_ELSE})
-    phone = offer.write.phone if isinstance(offer.write, Book) else None
-    restated = (
-        (meaning.task, offer.task),
-        (meaning.service, slot.service),
-        (meaning.practitioner, slot.practitioner),
-        (meaning.name, offer.name),
-        (meaning.phone, phone),
+    said, slot, write = yes.said, offer.slot, offer.write
+    if said.asks_about_values:  # the grammar takes such a yes only when every value is inside the question
+        said = said.without(Detail.SERVICE, Detail.DATE, Detail.TIME)
+    if said.party.another or not said.party.for_other:  # "and one for my son" is about the next booking
+        said = said.without(say.Party)
+    restated = say.commands(
+        say.Start(offer.task),
+        say.Set(Detail.SERVICE, slot.service),
+        say.Set(Detail.PRACTITIONER, slot.practitioner),
+        say.Set(Detail.NAME, offer.name),
+        say.setting(Detail.PHONE, write.phone) if isinstance(write, Book) else say.HasOne(),
     )
     return (
-        meaning.acts <= HARMLESS
-        and not (meaning.wrong or meaning.day_readings or meaning.unfinished)
-        and meaning.phone_start is None
-        and all(given in (None, offered) for given, offered in restated)
-        and (meaning.days is None or slot.start.date() in meaning.days)
-        and (meaning.times is None or slot.start.time() in meaning.times)
+        not said.without(*HARMLESS, *restated, Detail.DATE, Detail.TIME, Detail.PREFERENCE)
+        and (said.days is None or slot.start.date() in said.days)
+        and (said.times is None or slot.start.time() in said.times)
     )
 
 

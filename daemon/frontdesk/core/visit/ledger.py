@@ -4,9 +4,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from frontdesk.core.commands import Detail
 from frontdesk.core.wishes import Days, Times
 
 MOST_REMINDERS = 8
+FACT_OF = {
+    Detail.SERVICE: "service",
+    Detail.PRACTITIONER: "practitioner",
+    Detail.DATE: "days",
+    Detail.TIME: "times",
+    Detail.NAME: "name",
+    Detail.PHONE: "phone",
+    Detail.CODE: "code",
+    Detail.PREFERENCE: "preference",
+    Detail.REMINDER: "reminders",
+}
+SLOT_FACTS = ("service", "practitioner", "days", "times")
 
 
 @dataclass(frozen=True)
@@ -18,6 +31,8 @@ class Ledger:
     days: Days | None = None
     times: Times | None = None
     name: str | None = None
+    doubted_name: str | None = None  # it is being asked for again, and a spelling or a surname may mend it
+    for_other: bool = False  # the patient is not the speaker
     phone: str | None = None
     phone_start: str | None = None  # until the number is whole
     code: str | None = None

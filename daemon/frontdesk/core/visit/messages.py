@@ -1,23 +1,19 @@
 """A message for staff. It is kept word for word, whatever else it says."""
 
-from dataclasses import replace
-
+from frontdesk.core import commands as say
 from frontdesk.core.bookings import Reason
-from frontdesk.core.meaning import QUESTIONS, Act, Meaning
+from frontdesk.core.commands import Commands, Detail
 from frontdesk.core.understanding import LONGEST_SENTENCE
 from frontdesk.core.visit import staff
-from frontdesk.core.visit.state import Help, Staff, Turn, Visit
+from frontdesk.core.visit.state import Staff, Visit
 from frontdesk.core.visit.step import Step
+from frontdesk.core.visit.turns import Turn
 
 LONGEST_PART = LONGEST_SENTENCE
 MOST_PARTS = 10  # more are likely to be talk in the lobby
 BRIEF_WORDS = 8
-DECLINING = {Act.NO, Act.GIVE_UP}
-TO_THE_DESK = {
-    *DECLINING,
-    *(Act.MESSAGE, Act.REPEAT, Act.SLOWER, Act.LOUDER, Act.WAIT, Act.BACKCHANNEL),
-    *(Act.YES, Act.GREETING, Act.PRESENT, Act.THANKS, Act.GOODBYE),
-}
+DECLINING = (say.No, say.Drop)
+TO_THE_DESK = (*DECLINING, say.LeaveMessage, say.Manner, say.Wait, say.Nod, say.Yes, say.Courtesy, say.Leave)
 
 
 def is_being_left(visit: Visit) -> bool:
@@ -26,46 +22,36 @@ def is_being_left(visit: Visit) -> bool:
 
 def take(step: Step, turn: Turn) -> bool:
     """Whether the turn asks to leave a message, is one, adds to one, or declines to leave one."""
-    visit, meaning = step.visit, turn.meaning
-    if (asks := Act.MESSAGE in meaning.acts) and not visit.calling_staff:
-        staff.call(step, staff.reason_in(meaning) or Reason.PERSON)
-    if not (waiting := visit.help) or not (asks or is_being_left(visit) or _is_afterthought(visit, meaning)):
+    visit, said = step.visit, turn.said
+    if (asks := said.has(say.LeaveMessage)) and not visit.calling_staff:
+        staff.call(step, staff.reason_in(said) or Reason.PERSON)
+    if not (waiting := visit.help) or not (asks or is_being_left(visit) or _is_afterthought(visit, said)):
         return False
     parts = waiting.message
     if _has_words_for_staff(turn, awaits_number=parts is not None) and len(parts or ()) < MOST_PARTS:
-        _add(step, waiting, turn)
+        words = " ".join("".join(letter if letter.isprintable() else " " for letter in turn.text).split())
+        staff.add_to_message(step, words, staff.reason_in(said))
     elif asks:
-        visit.help = replace(waiting, staff=Staff.ABSENT, message=None)
-    elif parts is None and meaning.acts & DECLINING and Act.GOODBYE not in meaning.acts:
-        visit.help = replace(waiting, message=())
+        staff.await_message(step)
+    elif parts is None and said.has(*DECLINING) and not said.has(say.Leave):
+        staff.go_without_message(step)
     else:
         return False
     return True
 
 
-def _add(step: Step, waiting: Help, turn: Turn) -> None:
-    words = " ".join("".join(letter if letter.isprintable() else " " for letter in turn.text).split())
-    step.visit.help = replace(waiting, staff=Staff.ABSENT, message=(*(waiting.message or ()), words))
-    call = staff.own_call(step)
-    reason = staff.more_urgent(staff.reason_in(turn.meaning), call.reason)
-    staff.amend(step, replace(call, reason=reason, message=f"{call.message or ''} {words}".lstrip()))
-    if reason is not call.reason:
-        staff.announce(step, reason)
-
-
-def _is_afterthought(visit: Visit, meaning: Meaning) -> bool:
+def _is_afterthought(visit: Visit, said: Commands) -> bool:
     """Said once a message has been passed on, and asking for nothing that the desk does itself."""
     left_one = visit.help is not None and visit.help.staff is Staff.NOTIFIED and visit.help.message is not None
-    for_the_desk = meaning.task or meaning.service or meaning.recall or meaning.answer is not None
-    return left_one and not (visit.task or visit.opened or for_the_desk or meaning.acts & QUESTIONS)
+    for_the_desk = said.service or said.has(say.Start, say.Enquiry)
+    return left_one and not (visit.task or visit.opened or for_the_desk)
 
 
 def _has_words_for_staff(turn: Turn, awaits_number: bool) -> bool:
     """A button has none, and nor has "one moment", or the number that was asked for."""
-    meaning = turn.meaning
-    rest = replace(meaning, acts=meaning.acts - TO_THE_DESK, language=None, unfinished=False)
-    if awaits_number and (meaning.phone or meaning.phone_start):
-        return replace(rest, phone=None, phone_start=None) != Meaning() or meaning.has_other_words
-    brief = len(turn.text.split()) <= BRIEF_WORDS and not meaning.has_other_words
-    to_the_desk = brief and rest == Meaning() and bool(meaning.acts or meaning.language)
-    return bool(turn.text.strip()) and not to_the_desk
+    said = turn.said.without(say.Hint)
+    rest = said.without(*TO_THE_DESK)
+    if awaits_number and (said.phone or any(part.digits for part in said.every(say.PartOfPhone))):
+        return bool(rest.without(Detail.PHONE, say.PartOfPhone)) or turn.has_other_words
+    brief = len(turn.text.split()) <= BRIEF_WORDS and not turn.has_other_words
+    return bool(turn.text.strip()) and not (brief and said and not rest)

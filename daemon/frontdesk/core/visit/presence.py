@@ -1,97 +1,104 @@
-"""How a visit begins and ends."""
+"""Whether somebody is at the desk: how a visit begins, how long it waits, and how it ends."""
 
 from dataclasses import replace
+from typing import Any
 
+from frontdesk.core import commands as say
+from frontdesk.core.commands import Commands, Topic, commands
 from frontdesk.core.context import Asking
 from frontdesk.core.effects import Forget
-from frontdesk.core.meaning import Act, Meaning
 from frontdesk.core.names import could_be
 from frontdesk.core.phrases import line
 from frontdesk.core.practice import Patience
-from frontdesk.core.visit import messages, privacy, staff
+from frontdesk.core.understanding.keywords import acts_of
+from frontdesk.core.visit import identity, manner, messages, outcomes, privacy, staff
 from frontdesk.core.visit.ledger import Ledger
-from frontdesk.core.visit.state import Phase, Speech, Staff, Touch, Turn, Visit, just
+from frontdesk.core.visit.state import Phase, Presence, Staff, Visit
 from frontdesk.core.visit.step import Step
+from frontdesk.core.visit.turns import Speech, Touch, Turn
 
 WARY_SECONDS = 300
 TRUST_SECONDS = 12  # of silence, after which somebody who finds a task done, or says hello, may be new
-ADDRESSING = {Act.GREETING, Act.ASKS_HOURS, Act.ASKS_SERVICES, Act.ASKS_DESK, *staff.REASONS}
-IDLE_REMARKS = {Act.YES, Act.NO, Act.THANKS, Act.GOODBYE, Act.BACKCHANNEL, Act.GIVE_UP, Act.WAIT}
+MOST_BORNE_WITH = 2  # turns in a row; more are likely to be talk in the lobby
+ADDRESSING = (say.Start, say.HasOne, say.Greet, say.AskPractice, say.SwitchLanguage, say.Alert)
+ADDRESSING_TOPICS = (Topic.HOURS, Topic.SERVICES, Topic.DESK)
+IDLE_REMARKS = (say.Yes, say.No, say.Thank, say.Leave, say.Nod, say.Drop, say.Wait)
 
 
-def addresses_desk(meaning: Meaning) -> bool:
-    return bool(meaning.task or meaning.service or meaning.language or meaning.acts & ADDRESSING) or (
-        meaning.answer is not None
-    )
+def addresses_desk(said: Commands) -> bool:
+    asks = any(ask.topic in ADDRESSING_TOPICS for ask in said.every(say.Ask))
+    wants = any(unsure.tasks for unsure in said.every(say.WhichTask)) or (said.service and not said.has(say.Chatter))
+    return bool(asks or wants) or said.has(*ADDRESSING)
 
 
 def admit(step: Step, turn: Turn) -> bool:
-    """Whether the turn is part of a visit, which it may itself begin."""
-    meaning, world = turn.meaning, step.world
-    addressed = addresses_desk(meaning) or isinstance(turn.source, Touch)
-    if step.visit.parted and not addressed:
+    """Whether the turn is part of a visit, which it may itself begin. If so, it is counted."""
+    said, world = turn.said, step.world
+    addressed = addresses_desk(said) or isinstance(turn.source, Touch)
+    if step.visit.presence.parted and not addressed:
         return False
     if step.visit.id and _may_have_stepped_up(step.visit, turn):
-        privacy.hide(step)
-    if _is_somebody_new(step.visit, meaning):
+        _lose_sight(step)
+    if _is_somebody_new(step.visit, said):
         _start_afresh(step, turn)
-    step.visit.unattended, step.visit.quiet_since = False, world.seconds
+    _update(step, unattended=False, quiet_since=world.seconds)
     if step.visit.id is None:
-        wary, barred = world.seconds < step.visit.wary_until, world.notices().paused
-        heeded = staff.reason_in(meaning) if barred else addressed or not (wary or meaning.acts & IDLE_REMARKS)
-        if not heeded:
+        wary, paused = world.seconds < step.visit.presence.wary_until, world.notices().paused
+        if not (said.has(say.Alert) if paused else addressed or not (wary or said.has(*IDLE_REMARKS))):
             if wary:  # the talk goes on, and so does the wariness
-                step.visit.wary_until = world.seconds + WARY_SECONDS
+                _update(step, wary_until=world.seconds + WARY_SECONDS)
             return False
         begin(step, engaged=addressed)
-        step.visit.barred = barred
+        _update(step, desk_paused=paused)
+    _update(step, turns=step.visit.presence.turns + 1)
+    gave = " ".join(sorted(each.detail for each in said.every(say.Set)))
+    step.audit("turn", asking=step.visit.asking, by=turn.by, task=said.task, acts=" ".join(acts_of(said)), gave=gave)
     return True
 
 
 def _may_have_stepped_up(visit: Visit, turn: Turn) -> bool:
     """Sooner than silence alone would tell: two of a pause, a greeting, and a request under another name."""
-    meaning, known = turn.meaning, visit.ledger.name
-    paused = isinstance(turn.source, Speech) and turn.source.began - visit.quiet_since >= TRUST_SECONDS
-    renames = bool(meaning.task and meaning.name and known and not could_be(meaning.name, known))
-    return not visit.unattended and paused + (Act.GREETING in meaning.acts) + renames >= 2
+    said, known, presence = turn.said, visit.ledger.name, visit.presence
+    paused = isinstance(turn.source, Speech) and turn.source.began - presence.quiet_since >= TRUST_SECONDS
+    renames = bool(said.has(say.Start, say.WhichTask) and said.name and known and not could_be(said.name, known))
+    return not presence.unattended and paused + said.has(say.Greet) + renames >= 2
 
 
-def _is_somebody_new(visit: Visit, meaning: Meaning) -> bool:
-    greets = Act.GREETING in meaning.acts
-    has_own_errand = meaning.task is not None and (greets or meaning.task is not (visit.task or visit.task_put_away))
-    after_silence = visit.unattended or visit.put_away is not None
+def _is_somebody_new(visit: Visit, said: Commands) -> bool:
+    greets = said.has(say.Greet)
+    has_errand = said.has(say.Start, say.WhichTask, say.HasOne)
+    has_own_errand = has_errand and (greets or not said.task or said.task is not (visit.task or visit.task_put_away))
+    after_silence = visit.presence.unattended or visit.put_away is not None
     is_new = (visit.phase is Phase.DONE and greets) or (after_silence and has_own_errand)
-    is_message = messages.is_being_left(visit) and not (visit.nudged or (greets and has_own_errand))
-    return visit.parted or (is_new and not is_message and not privacy.is_back(visit, meaning))
+    is_message = messages.is_being_left(visit) and not (visit.presence.nudged or (greets and has_own_errand))
+    return visit.presence.parted or (is_new and not is_message and not privacy.is_back(visit, said))
 
 
 def _start_afresh(step: Step, turn: Turn) -> None:
     """They inherit no name or open booking. Staff who have been called are still awaited."""
     visit = step.visit
-    if not (visit.help and visit.calling_staff):
+    if not visit.calling_staff:
         end(step, "next visitor")
-        step.visit.language = visit.language if turn.text else step.visit.language
+        manner.speak_in(step, visit.language if turn.text else None)
         return
-    step.drop_task()
-    step.forget_person()
+    outcomes.drop_task(step)
+    outcomes.disown(step)
+    identity.forget_person(step)
     staff.lose_caller(step)
-    visit.made = ()
     # The request may be the message or the next visitor's errand, so it is taken for both.
-    if turn.meaning.task and messages.is_being_left(visit) and messages.take(step, turn):
-        visit.help = replace(visit.help, staff=Staff.NOTIFIED)
+    if turn.said.task and messages.is_being_left(visit) and messages.take(step, turn):
+        staff.close_message(step)
 
 
 def begin(step: Step, engaged: bool = True) -> None:
-    visit = step.visit
-    visit.id, visit.engaged = step.new_key(), engaged
-    visit.active_at = visit.quiet_since = step.world.seconds
+    _update(step, id=step.new_key(), engaged=engaged, active_at=step.world.seconds, quiet_since=step.world.seconds)
 
 
 def end(step: Step, reason: str) -> None:
-    visit, world = step.visit, step.world
+    presence, world = step.visit.presence, step.world
     step.audit("state", phase=Phase.IDLE, reason=reason)
-    wary_until = 0 if visit.engaged and not visit.misses else world.seconds + WARY_SECONDS
-    step.visit = Visit(world.practice.languages[0], serial=visit.serial, wary_until=wary_until)
+    nobody = Presence(wary_until=0 if presence.engaged and not presence.misses else world.seconds + WARY_SECONDS)
+    step.visit = Visit(world.practice.languages[0], presence=nobody, serial=step.visit.serial)
     step.effects.append(Forget())
 
 
@@ -100,26 +107,47 @@ def say_goodbye(step: Step, turn: Turn) -> None:
     if task := visit.task or visit.task_put_away:  # "okay, bye" may have been meant as a yes
         step.tell(line(f"not_done_{task}" if visit.offer else "nothing_changed"))
     step.tell(line("goodbye"))
-    if isinstance(turn.source, Touch) or not visit.made:
+    if isinstance(turn.source, Touch) or not visit.outcome.made:
         end(step, "goodbye")
         return
     # The code stays up a little longer, to be noted or scanned, but it opens nothing for the next person.
-    step.drop_task()
-    visit.ledger, visit.opened, visit.help, visit.parted = Ledger(), None, None, True
+    outcomes.drop_task(step)
+    identity.close_booking(step)
+    staff.stop_waiting(step)
+    step.drop_question()
+    step.reset(Ledger(), visit.frames)
+    _update(step, parted=True)
     step.interject()
 
 
-def stay(step: Step, engaged: bool = True) -> None:
+def stay(step: Step, wants_time: bool = False) -> None:
     """The visitor is there, and the visit is getting somewhere."""
-    visit = step.visit
-    if visit.id:
-        visit.misses, visit.engaged = 0, visit.engaged or engaged
-        visit.nudged = visit.unattended = False
-        visit.active_at, visit.quiet_since = max(visit.active_at, step.world.seconds), step.world.seconds
+    now = step.world.seconds
+    if step.visit.id:
+        active_at = max(step.visit.presence.active_at, now + wants_time * step.world.patience.nudge_seconds)
+        _update(step, misses=0, engaged=True, nudged=False, unattended=False, active_at=active_at, quiet_since=now)
 
 
-def give_time(step: Step) -> None:
-    step.visit.active_at = step.world.seconds + step.world.patience.nudge_seconds
+def count_miss(step: Step) -> int:
+    _update(step, misses=step.visit.presence.misses + 1)
+    return step.visit.presence.misses
+
+
+def wait_afresh(step: Step) -> None:
+    _update(step, nudged=False, active_at=step.world.seconds)
+
+
+def bears_with(step: Step) -> bool:
+    """Whether to offer a person once more for words that the desk can do nothing with. That counts as a miss."""
+    presence = step.visit.presence
+    if bears := presence.misses < (MOST_BORNE_WITH if presence.engaged else 1):
+        _update(step, misses=presence.misses + 1, nudged=False)
+    return bears
+
+
+def count_silence_from(step: Step, seconds: float) -> None:
+    if not step.visit.presence.nudged:
+        _update(step, active_at=max(step.visit.presence.active_at, seconds), quiet_since=seconds)
 
 
 def seconds_left(visit: Visit, patience: Patience, seconds: float) -> float | None:
@@ -130,23 +158,32 @@ def seconds_left(visit: Visit, patience: Patience, seconds: float) -> float | No
     if visit.id is None or visit.writing or awaiting_staff:
         return None
     # With nothing under way there is nothing to lose, and a name on the screen to clear.
-    brief = visit.phase is Phase.DONE or not visit.engaged
+    brief = visit.phase is Phase.DONE or not visit.presence.engaged
     lasts = patience.nudge_seconds if brief and not visit.calling_staff else patience.end_seconds
-    return visit.active_at + lasts - seconds
+    return visit.presence.active_at + lasts - seconds
 
 
 def watch(step: Step) -> None:
-    visit, world = step.visit, step.world
+    visit, presence, world = step.visit, step.visit.presence, step.world
     if visit.id is None:
         return
-    left, quiet = seconds_left(visit, world.patience, world.seconds), world.seconds - visit.active_at
+    left, quiet = seconds_left(visit, world.patience, world.seconds), world.seconds - presence.active_at
     if left is not None and left <= 0:
         end(step, "silence")
         return
-    if nudges := left is not None and not visit.nudged and quiet >= world.patience.nudge_seconds:
-        visit.nudged = True
-        step.interject("still_there", on_yes=just(Act.PRESENT))
+    if nudges := left is not None and not presence.nudged and quiet >= world.patience.nudge_seconds:
+        _update(step, nudged=True)
+        step.interject("still_there", on_yes=commands(say.CarryOn()))
     finished = visit.phase is Phase.DONE and visit.asking is Asking.OPEN
     trusted_for = TRUST_SECONDS if finished else world.patience.nudge_seconds
-    if not visit.unattended and (nudges or world.seconds - visit.quiet_since >= trusted_for):
-        privacy.hide(step)
+    if not presence.unattended and (nudges or world.seconds - presence.quiet_since >= trusted_for):
+        _lose_sight(step)
+
+
+def _lose_sight(step: Step) -> None:
+    _update(step, unattended=True)
+    privacy.hide(step)
+
+
+def _update(step: Step, **changes: Any) -> None:
+    step.visit.presence = replace(step.visit.presence, **changes)

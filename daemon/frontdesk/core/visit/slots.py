@@ -7,9 +7,9 @@ from itertools import islice
 
 from frontdesk.core.availability import Availability
 from frontdesk.core.bookings import Reason, Refusal, Slot
+from frontdesk.core.commands import Choose, Commands, Detail, Reject, commands
 from frontdesk.core.context import Asking, Option
-from frontdesk.core.meaning import Detail, Meaning, Task
-from frontdesk.core.phrases import Dated, Series, Weekday, line
+from frontdesk.core.phrases import Series, line
 from frontdesk.core.visit import staff
 from frontdesk.core.visit.state import Visit
 from frontdesk.core.visit.step import Step
@@ -37,8 +37,7 @@ class Search:
 
 
 def search(visit: Visit, world: World) -> Search | None:
-    moving = visit.opened if visit.task is Task.MOVE else None
-    availability = Availability(world.practice, world.diary, world.now, moving=moving)
+    availability = Availability(world.practice, world.diary, world.now, moving=visit.opened)
     service = visit.ledger.service
     return Search(availability, service, visit.ledger.practitioner or None) if service else None
 
@@ -46,10 +45,6 @@ def search(visit: Visit, world: World) -> Search | None:
 def day_is_possible(step: Step) -> bool:
     """Speak up about a day that cannot be, before the visitor is asked for anything else."""
     visit, world = step.visit, step.world
-    if readings := visit.job.readings:
-        step.tell(line("date_falls_on", day=Dated(readings[-1], "date"), weekday=Weekday(readings[-1].weekday())))
-        step.ask(Asking.CHOICE, line("ask_reading", days=Series(readings)), options=tuple(map(Option, readings)))
-        return False
     day = visit.ledger.days and visit.ledger.days.exact
     if day and not visit.ledger.service:
         refusal = Availability(world.practice, world.diary, world.now).day_refusal(None, day)
@@ -82,8 +77,8 @@ def find(step: Step) -> Slot | None:
     elif not (free := _suitable(step, among, days, times)):
         step.say(line("nothing_then"))
         _offer_instead(step, among, days, times)
-    elif visit.job.picking:
-        _offer(step, list(among.free(days, times))[-1:] if day and visit.job.picking == "last" else free[:1])
+    elif picking := visit.doing and visit.doing.picking:
+        _offer(step, list(among.free(days, times))[-1:] if day and picking == "last" else free[:1])
     elif day:
         _ask_time(step, day, free if visit.ledger.times or visit.ledger.preference else [])
     else:
@@ -125,7 +120,7 @@ def _offer(step: Step, slots: list[Slot], refused: Option | None = None) -> None
     options = tuple(option_at(slot.start) for slot in slots)
     days = step.visit.ledger.days
     same_day = days is not None and all(option.day == days.exact for option in options)
-    on_no = Meaning(wrong=Detail.TIME if same_day else Detail.DATE)
+    on_no = commands(Reject(Detail.TIME if same_day else Detail.DATE))
     if len(options) == 1:
         asked = line("offer_one", slot=options[0])
     elif options[0].day == options[-1].day:
@@ -151,9 +146,9 @@ def _ask_time(step: Step, day: date, hints: list[Slot]) -> None:
     step.ask(Asking.TIME, asked, options=tuple(Option(day, start) for start in starts), on_yes=_only_one(starts))
 
 
-def _only_one(options: Sized) -> Meaning | None:
+def _only_one(options: Sized) -> Commands | None:
     """What a yes to these options means."""
-    return Meaning(option=0) if len(options) == 1 else None
+    return commands(Choose(0)) if len(options) == 1 else None
 
 
 def option_at(start: datetime) -> Option:

@@ -3,28 +3,27 @@
 from dataclasses import replace
 
 from frontdesk.core.bookings import URGENT, Call, DiaryUnavailableError, DiaryView, Reason
+from frontdesk.core.commands import CarryOn, Commands, Detail, GetStaff, Leave, LeaveMessage, Set, commands
 from frontdesk.core.context import Asking
 from frontdesk.core.effects import CallStaff
-from frontdesk.core.meaning import Act, Meaning
 from frontdesk.core.phrases import Digits, Line, line
-from frontdesk.core.visit.state import Help, Staff, just
+from frontdesk.core.visit import outcomes
+from frontdesk.core.visit.frames import Calling, Doing
+from frontdesk.core.visit.state import Help, Staff, Visit
 from frontdesk.core.visit.step import Step
 from frontdesk.core.wording import spoken
 
 # The most urgent first.
-REASONS = {
-    Act.EMERGENCY: Reason.EMERGENCY,
-    Act.PAIN: Reason.PAIN,
-    Act.NO_CODE: Reason.NO_CODE,
-    Act.DELIVERY: Reason.DELIVERY,
-    Act.PAYMENT: Reason.PAYMENT,
-    Act.PERSON: Reason.PERSON,
-    Act.MESSAGE: Reason.PERSON,
-}
+FIRST_REASONS = (Reason.EMERGENCY, Reason.PAIN, Reason.LANGUAGE, Reason.NO_CODE, Reason.DELIVERY, Reason.PAYMENT)
 
 
-def reason_in(meaning: Meaning) -> Reason | None:
-    return next((reason for act, reason in REASONS.items() if act in meaning.acts), None)
+def reason_in(said: Commands) -> Reason | None:
+    otherwise = Reason.PERSON if said.has(LeaveMessage) else None
+    return next((reason for reason in (*FIRST_REASONS, *Reason) if GetStaff(reason) in said), otherwise)
+
+
+def has_emergency(visit: Visit) -> bool:
+    return visit.calling_staff and visit.help is not None and visit.help.call.reason is Reason.EMERGENCY
 
 
 def call(step: Step, reason: Reason) -> None:
@@ -40,12 +39,13 @@ def call(step: Step, reason: Reason) -> None:
     if waiting and _urgency(waiting.reason) > _urgency(reason):
         record = waiting  # the answer to that is the one to wait for
     orphaned = record is waiting and visit.help is not None and visit.help.orphaned
-    visit.help, visit.offer = Help(record, step.world.seconds, step.world.reaches_staff, orphaned=orphaned), None
-    announce(step, reason)
+    visit.help = Help(record, step.world.seconds, step.world.reaches_staff, orphaned=orphaned)
+    step.amend(Doing, offer=None)
+    _announce(step, reason)
     step.interject()
 
 
-def announce(step: Step, reason: Reason) -> None:
+def _announce(step: Step, reason: Reason) -> None:
     step.tell(_explanation(step, reason), _calling(step, reason))
 
 
@@ -56,7 +56,41 @@ def lose_caller(step: Step) -> None:
         step.visit.help = replace(waiting, message=message, orphaned=bool(waiting.call.name or waiting.call.phone))
 
 
-def own_call(step: Step) -> Call:
+def find_caller(step: Step, names: tuple[str, ...]) -> None:
+    if (waiting := step.visit.help) and waiting.call.name in names:
+        step.visit.help = replace(waiting, orphaned=False)
+
+
+def stop_waiting(step: Step) -> None:
+    """The call stays open for staff."""
+    step.visit.help = None
+
+
+def await_message(step: Step) -> None:
+    step.visit.help = step.visit.help and replace(step.visit.help, staff=Staff.ABSENT, message=None)
+
+
+def go_without_message(step: Step) -> None:
+    step.visit.help = step.visit.help and replace(step.visit.help, message=())
+
+
+def close_message(step: Step) -> None:
+    step.visit.help = step.visit.help and replace(step.visit.help, staff=Staff.NOTIFIED)
+
+
+def add_to_message(step: Step, words: str, reason: Reason | None) -> None:
+    """`reason` is one that the words themselves give."""
+    waiting = step.visit.help
+    assert waiting
+    step.visit.help = replace(waiting, staff=Staff.ABSENT, message=(*(waiting.message or ()), words))
+    record = _own_call(step)
+    reason = reason if reason and _urgency(reason) > _urgency(record.reason) else record.reason
+    _amend(step, replace(record, reason=reason, message=f"{record.message or ''} {words}".lstrip()))
+    if reason is not record.reason:
+        _announce(step, reason)
+
+
+def _own_call(step: Step) -> Call:
     """The open call, to add to; or a fresh one in its place, if it may be somebody else's."""
     visit = step.visit
     assert visit.help
@@ -65,7 +99,7 @@ def own_call(step: Step) -> Call:
     return visit.help.call
 
 
-def amend(step: Step, record: Call) -> None:
+def _amend(step: Step, record: Call) -> None:
     """The open call goes out again at each change, in case the visitor walks away."""
     visit = step.visit
     if visit.help and record != visit.help.call:
@@ -79,14 +113,10 @@ def progress(waiting: Help) -> Line:
     return line("staff_awaited") if waiting.reached else _out_of_reach(waiting.call.reason)
 
 
-def more_urgent(new: Reason | None, old: Reason) -> Reason:
-    return new if new and _urgency(new) > _urgency(old) else old
-
-
 def hand_over(step: Step, reason: Reason) -> None:
     """The desk can take this task no further."""
     call(step, reason)
-    step.drop_task()
+    outcomes.drop_task(step)
 
 
 def watch(step: Step) -> None:
@@ -124,15 +154,15 @@ def note_details(step: Step) -> bool:
         return False
 
     def given(kind: str) -> str | None:
-        just_now = visit.task is None and ledger.turns.get(kind) == visit.turns
+        just_now = visit.task is None and ledger.turns.get(kind) == visit.presence.turns
         return getattr(ledger, kind) if just_now or waiting.staff is Staff.ABSENT else None
 
     if waiting.orphaned and not (given("phone") or given("phone_start")):
         return False
-    known, start = own_call(step), given("phone_start") or ""
+    known, start = _own_call(step), given("phone_start") or ""
     longer = start if start.startswith(known.phone or "") else None  # a scrap never replaces a whole number
     record = replace(known, name=known.name or given("name"), phone=given("phone") or longer or known.phone)
-    amend(step, record)
+    _amend(step, record)
     return record != known
 
 
@@ -143,14 +173,14 @@ def follow_up(step: Step, has_news: bool = False) -> bool:
         return False
     if waiting.staff is Staff.ABSENT:
         if waiting.message is None:
-            step.ask(Asking.MESSAGE, line("ask_message"))
+            step.ask(Asking.MESSAGE, line("ask_message"), Calling)
             return True
         if ledger.phone is None and (waiting.orphaned or waiting.call.phone is None):
-            step.ask(Asking.PHONE, line("ask_call_back"), on_no=Meaning(phone=""))
+            step.ask(Asking.PHONE, line("ask_call_back"), Calling, on_no=commands(Set(Detail.PHONE, "")))
             return True
         visit.help = replace(waiting, staff=Staff.NOTIFIED)
     elif waiting.call.reason is Reason.NO_CODE and waiting.call.name is None:
-        step.ask(Asking.NAME, line("ask_booked"), passing=True)
+        step.ask(Asking.NAME, line("ask_booked"), Calling, passing=True)
         return True
     elif not has_news:
         return False
@@ -158,8 +188,8 @@ def follow_up(step: Step, has_news: bool = False) -> bool:
     if waiting.staff is Staff.CALLED:
         step.interject()
     elif visit.task is None:  # the number may yet be put right
-        behind = Asking.PHONE if ledger.phone else None
-        step.ask(Asking.OPEN, line("ask_more"), on_yes=just(Act.PRESENT), on_no=just(Act.GOODBYE), behind=behind)
+        mends = Asking.PHONE if ledger.phone else None
+        step.ask(Asking.OPEN, line("ask_more"), on_yes=commands(CarryOn()), on_no=commands(Leave()), mends=mends)
     return waiting.staff is Staff.CALLED or visit.task is None
 
 

@@ -20,6 +20,7 @@ const REASONS = {
   locked: "Locked out by wrong codes",
   staff_only: "Wants a service that staff book",
   limit: "Wants more bookings",
+  language: "Speaks another language",
   fault: "The kiosk has a fault",
 };
 const URGENT = ["pain", "emergency"]; // the most urgent last

@@ -1,19 +1,18 @@
 """Words that are no turn of the visitor's: the desk's own echo, and nods over a reply."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import inf
 
 from rapidfuzz.fuzz import partial_ratio
 
+from frontdesk.core import commands as say
+from frontdesk.core.commands import Command, Commands, Understood
 from frontdesk.core.floor import Sort, Words
-from frontdesk.core.meaning import Act, Meaning
-from frontdesk.core.visit.regrets import OBJECTING
-from frontdesk.core.visit.staff import reason_in
 from frontdesk.core.visit.state import Visit
 
 ECHO_LIKENESS = 85  # out of 100
-NODS = {Act.BACKCHANNEL, Act.THANKS}  # "thank you" is also what Whisper makes of a dying echo
+NODS: tuple[type[Command], ...] = (say.Nod, say.Thank)  # "thank you" is also what Whisper makes of a dying echo
 NOD_SECONDS, SCRAP_SECONDS = 1.0, 0.45
 ECHO_LASTS, SCRAP_LASTS = 0.4, 0.2  # seconds after the desk's last sound
 
@@ -27,28 +26,28 @@ class DeskVoice:
     replying: bool = False  # it is still under way, if only paused
 
 
-def is_stray(words: Words, visit: Visit, desk: DeskVoice) -> bool:
-    mumble = says_no_more(words.meaning, set()) and words.span.end - words.span.start <= NOD_SECONDS
+def is_no_turn(words: Words, visit: Visit, desk: DeskVoice) -> bool:
+    mumble = says_only(words.said) and words.span.end - words.span.start <= NOD_SECONDS
     return is_void(words, desk) or is_scrap(words, desk) or (desk.replying and (mumble or is_nod(words, visit)))
 
 
 def as_noise(words: Words) -> Words:
-    return Words(words.span, words.transcript, Meaning(), None, Sort.NOISE)
+    return Words(words.span, words.transcript, Understood(), None, Sort.NOISE)
 
 
 def is_nod(words: Words, visit: Visit) -> bool:
     """Whether it is "mm-hm", or a "yeah" that no question is ready for."""
-    meaning, question = words.meaning, visit.question
+    question = visit.question
     takes_yes = question is not None and (question.put_at < inf if question.offer else bool(question.on_yes))
-    nods = NODS if takes_yes and not visit.untold else {*NODS, Act.YES}
+    nods = NODS if takes_yes and not visit.outcome.untold else (*NODS, say.Yes)
     if words.span.end - words.span.start <= NOD_SECONDS and (visit.task or not visit.id):
-        # "Bye" and "hi" are what Whisper makes of "uh-huh".
-        nods = {*nods, Act.GOODBYE, Act.GREETING}
-    return bool(meaning.acts & nods) and says_no_more(meaning, nods)
+        nods = (*nods, say.Leave, say.Greet)  # "bye" and "hi" are what Whisper makes of "uh-huh"
+    return words.said.has(*nods) and says_only(words.said, *nods)
 
 
-def says_no_more(meaning: Meaning, than: set[Act]) -> bool:
-    return replace(meaning, acts=meaning.acts - than - {Act.ASKS_UNKNOWN}, unfinished=False) == Meaning()
+def says_only(said: Commands, *kinds: type[Command]) -> bool:
+    """Besides what the desk can make nothing of."""
+    return not said.without(*kinds, say.Hint, say.UNANSWERABLE)
 
 
 def is_void(words: Words, desk: DeskVoice) -> bool:
@@ -61,7 +60,7 @@ def is_scrap(words: Words, desk: DeskVoice) -> bool:
     """A syllable that died away with the desk's voice is its echo, misheard. "No", "yes" and "help" are as brief."""
     span = words.span
     brief = span.end - span.start <= SCRAP_SECONDS and span.end <= desk.until + SCRAP_LASTS
-    return brief and not (words.meaning.acts & {*OBJECTING, Act.YES} or reason_in(words.meaning))
+    return brief and not words.said.has(say.Objection, say.Yes, say.Alert)
 
 
 def bare(text: str) -> str:

@@ -1,0 +1,125 @@
+"""Visitors who give reasons, start wrongly or may be ill. It is Monday the 1st of March 2027, 10 am."""
+
+from dataclasses import replace
+
+import pytest
+
+from frontdesk.core.bookings import Reason, Status
+from frontdesk.core.events import Transcript
+from frontdesk.core.gist import Urgency
+from tests.rig.stage import WHOLE_REQUEST
+
+
+@pytest.fixture
+def code(lobby):
+    return lobby.staff_book("2027-03-05T11:00", "Omar Haddad").code
+
+
+def say_as_if(lobby, text, **opinion):
+    """With part of the classifier's opinion replaced, so that a doubt does not hang on one build of it."""
+    gist = lobby.classify(text)
+    changes = {key: dict.fromkeys(getattr(gist, key), 0) | value for key, value in opinion.items()}
+    before = len(lobby.rehearsal.said)
+    lobby.rehearsal.speak(lambda _: Transcript(text, gist=replace(gist, **changes)))
+    return " ".join(lobby.rehearsal.said[before:])
+
+
+def worry(lobby):
+    return say_as_if(lobby, "She looks odd.", urgencies={Urgency.ROUTINE: 0.7, Urgency.EMERGENCY: 0.3})
+
+
+def test_a_reason_for_moving_leaves_one_appointment(lobby, code):
+    lobby.say("My shift has changed so Friday is out, could I come another day?", "Omar Haddad.", code)
+    lobby.say("Wednesday at three.", "Yes.")
+    assert lobby.booked == ["03 Mar 15:00 Omar Haddad"]
+
+
+def test_the_wrong_task_is_left_in_one_turn_and_the_details_are_kept(lobby, code):
+    lobby.say("A check-up on Wednesday at three, for Omar Haddad.")
+    assert "move your appointment, cancel" in lobby.say("No, I've already got one.")
+    assert "Wednesday the 3rd of March at 3 pm" in lobby.say("The first one.", code)
+    lobby.say("Yes.")
+    assert lobby.booked == ["03 Mar 15:00 Omar Haddad"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "task"), [("A new one.", "book"), ("Move it.", "move"), ("The second.", "move"), (None, "move")]
+)
+def test_the_desk_asks_whether_an_appointment_is_wanted_or_exists(lobby, answer, task):
+    asked = say_as_if(lobby, "It's about Wednesday.", purposes={"book": 0.48, "move": 0.45})
+    assert asked == "Would you like to book a new appointment or move your appointment?"
+    assert lobby.visit.task is None
+    lobby.say(answer) if answer else lobby.tap("Move an appointment")
+    assert (lobby.visit.task, lobby.visit.ledger.days.exact.day) == (task, 3)
+
+
+def test_a_question_that_is_never_settled_leads_to_a_person(lobby):
+    for _ in range(5):
+        say_as_if(lobby, "It's about my teeth.", purposes={"book": 0.48, "move": 0.45})
+    assert [call.reason for call in lobby.calls] == [Reason.MISUNDERSTOOD]
+
+
+@pytest.mark.parametrize("words", ["Maria Lopez.", "My name is Maria Lopez.", "Hello, Maria Lopez for my check-up."])
+def test_a_name_with_no_request_is_first_tried_as_an_arrival(lobby, words):
+    booking = lobby.staff_book("2027-03-01T10:30", "Maria Lopez")
+    lobby.say(words, "Yes.")
+    assert lobby.diary.booking(booking.id).status is Status.ARRIVED
+
+
+def test_a_name_that_is_not_due_calls_nobody_and_is_kept(lobby, code):
+    assert lobby.say("My name is Omar Haddad.") == "What can I do for you?"
+    assert (lobby.calls, lobby.visit.ledger.name) == ([], "Omar Haddad")
+
+
+def test_a_day_that_cannot_be_worked_out_is_asked_for(lobby):
+    assert "What's the date?" in lobby.say("A check-up on the Tuesday after my birthday.")
+    assert "Tuesday the 9th of March" in lobby.say("The ninth.")
+
+
+@pytest.mark.parametrize("answer", ["Yes.", "I don't know.", "Purple.", "Goodbye.", None])
+def test_a_possible_emergency_is_raised_on_anything_but_a_clear_no(lobby, answer):
+    assert (worry(lobby), lobby.calls) == ("Is this an emergency?", [])
+    assert "emergency services" in (lobby.say(answer) if answer else lobby.wait(8))
+    assert [call.reason for call in lobby.calls] == [Reason.EMERGENCY]
+
+
+@pytest.mark.parametrize("answer", ["No.", "It isn't an emergency.", "Oh no, nothing serious."])
+def test_after_a_clear_no_the_task_goes_on(lobby, answer):
+    lobby.say(WHOLE_REQUEST)
+    worry(lobby)
+    assert "Nora Keane" in lobby.say(answer)
+    lobby.say("Yes.")
+    assert (len(lobby.booked), lobby.calls) == (1, [])
+
+
+def test_a_yes_to_the_question_of_an_emergency_is_no_consent(lobby):
+    lobby.say(WHOLE_REQUEST)
+    worry(lobby)
+    lobby.tap("Yes")
+    assert (lobby.booked, lobby.calls[0].reason) == ([], Reason.EMERGENCY)
+
+
+@pytest.mark.parametrize("words", ["Je ne comprends pas, je voudrais un rendez-vous.", "Nie mówię po angielsku."])
+def test_a_language_that_the_practice_lacks_gets_a_person(lobby, words):
+    lobby.say(words)
+    assert [call.reason for call in lobby.calls] == [Reason.LANGUAGE]
+
+
+def test_the_cancellation_list_is_a_message_for_staff(lobby):
+    words = "Could you let me know if somebody cancels this week?"
+    lobby.say(words)
+    assert ([call.message for call in lobby.calls], lobby.visit.task) == ([words], None)
+
+
+@pytest.mark.parametrize("words", ["What do you charge for a cleaning?", "How much is a check-up these days?"])
+def test_a_price_starts_no_booking(lobby, words):
+    assert "member of staff" in lobby.say(words)
+    assert lobby.visit.task is None
+
+
+def test_answers_and_services_are_matched_by_meaning(lobby):
+    assert "yard" in lobby.say("Is there anywhere to put my van?")
+    assert lobby.say("I need the tartar scraped off my teeth.") == "Would a cleaning do?"
+    assert lobby.visit.ledger.service is None
+    lobby.say("Yes.")
+    assert lobby.visit.ledger.service == "cleaning"
