@@ -42,7 +42,7 @@ def hub(tmp_path, monkeypatch):
 
 
 def set_up(*options):
-    for name in ("base.en", "base", "small", "small.en", "large-v3-turbo"):
+    for name in ("base.en", "base", "small", "small.en", "tiny"):
         models.whisper_folder(name).mkdir(exist_ok=True)
         for file in ("model.bin", "tokenizer.json"):
             (models.whisper_folder(name) / file).touch()

@@ -18,6 +18,7 @@ from frontdesk.settings.voice import VOICE_NAME, VoiceSettings
 VOICES_REPOSITORY = "rhasspy/piper-voices"
 WHISPER_FILES = ("*.json", "*.txt", "model.safetensors")
 KEPT_BESIDE_WEIGHTS = ("tokenizer.json", "preprocessor_config.json")
+LANGUAGE_SPOTTER = "tiny"  # the Whisper that notices a language which the practice lacks
 CUBLAS = "libcublas.so.12"
 NVIDIA_DRIVER = Path("/proc/driver/nvidia")
 

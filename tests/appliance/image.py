@@ -96,7 +96,7 @@ def provisions(tree):
     left_out = [f"--exclude=/{name}" for name in (*LEFT_OUT, "*frontdesk*")]
     run("rsync", "-a", "--delete", *left_out, f"{sysconfig.get_path('purelib')}/", packages)
     run("rsync", "-a", "--mkpath", models.voice_file(VOICE).parent, building.folder(), f"{cache}/models/")
-    for name in WHISPERS:
+    for name in (*WHISPERS, models.LANGUAGE_SPOTTER):
         if not (folder := cache / "models" / models.whisper_folder(name).name).exists():
             toy_whisper(name, folder)
     # So that espeak-ng speaks Italian. Emulated, Piper would spend an hour of both cores on its fixed phrases.

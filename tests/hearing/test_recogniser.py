@@ -15,7 +15,7 @@ from frontdesk import languages, models
 from frontdesk.core.bookings import Reason
 from frontdesk.core.commands import Detail, GetStaff, Yes
 from frontdesk.core.context import Asking, Context
-from frontdesk.core.understanding import Grammar
+from frontdesk.core.understanding import Grammar, interpret
 from frontdesk.errors import InputError
 from frontdesk.hearing.question import Question
 from frontdesk.hearing.recogniser import Recogniser, read_audio
@@ -24,6 +24,7 @@ from frontdesk.hearing.whisper import RATE, Reading, Whisper
 from frontdesk.settings.file import load_settings
 from frontdesk.settings.recogniser import RecogniserSettings
 from frontdesk.voices.synthesis import Espeak
+from tests.rig.grammar import CLASSIFIER
 
 PRACTICE = load_settings(Path(__file__).parents[1] / "desk.yaml").practice
 GRAMMARS = {code: Grammar(languages.load(code), PRACTICE) for code in ("en", "it")}
@@ -57,6 +58,18 @@ def english():
 @pytest.fixture(scope="module")
 def bilingual():
     return Recogniser(ON_CPU, GRAMMARS, PRACTICE)
+
+
+def test_a_language_that_the_practice_lacks_is_noticed_by_its_sound():
+    recogniser = Recogniser(ON_CPU, {"en": GRAMMARS["en"]}, PRACTICE, CLASSIFIER)
+
+    def calls_a_person(text, language):
+        transcript = recogniser.transcribe(said(text, language), asked(Asking.OPEN), ("en",))
+        plain = GRAMMARS["en"].understand(transcript.text, asked(Asking.OPEN))
+        return GetStaff(Reason.LANGUAGE) in interpret(plain, transcript.gist, asked(Asking.OPEN), ["en"]).commands
+
+    assert calls_a_person("Guten Morgen, ich möchte bitte einen Termin beim Zahnarzt machen.", "de")
+    assert not calls_a_person("Good morning, Siobhan Wojciechowska for Doctor Ng.", "en")
 
 
 def understood(recogniser, text, asking, language="en"):

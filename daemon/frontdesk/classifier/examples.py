@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from frontdesk import languages
 from frontdesk.core.gist import FOREIGN, Urgency
+from frontdesk.core.understanding.interpreter import PURPOSES
+from frontdesk.errors import InputError
 
 KEEP_BACK_ONE_IN = 16
 FOREIGN_FILE = languages.FOLDER / f"{FOREIGN}.toml"
@@ -44,6 +46,8 @@ def load() -> list[Example]:
     topics = [(code, file.name.removesuffix(".toml"), languages.read(file, Sentences)) for code, file in files()]
     foreign = languages.read(FOREIGN_FILE, dict[str, Sentences])
     topics += [(FOREIGN, purpose, sentences) for purpose, sentences in foreign.items()]
+    if unknown := sorted({purpose for _, purpose, _ in topics} - PURPOSES.keys()):
+        raise InputError(f"There are examples for {', '.join(unknown)}, but the purposes are {', '.join(PURPOSES)}.")
     return [example for topic in topics for example in _examples(*topic)]
 
 

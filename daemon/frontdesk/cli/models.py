@@ -31,7 +31,7 @@ def fetch(config: Config = None, language: Languages = None, voice: Voices = Non
         raise InputError(f"--language: {', '.join(unknown)} is not one of {', '.join(languages.available())}.")
     wanted = dict.fromkeys([*served, *(language or ())])
     whispers = [*models.whisper_names(recogniser, served), *models.whisper_names(recogniser, wanted)]
-    for name in dict.fromkeys(whispers):
+    for name in dict.fromkeys([*whispers, models.LANGUAGE_SPOTTER]):
         _ensure(name, models.has_whisper, models.fetch_whisper)
         print(f"Whisper: {name}")
     for name in voice or ():

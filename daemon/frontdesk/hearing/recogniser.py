@@ -9,6 +9,7 @@ import statistics
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -19,6 +20,7 @@ import soxr
 from frontdesk import models
 from frontdesk.core.context import Asking, Context
 from frontdesk.core.events import Transcript
+from frontdesk.core.gist import FOREIGN
 from frontdesk.core.practice import Practice
 from frontdesk.core.understanding import Grammar
 from frontdesk.errors import InputError
@@ -33,6 +35,7 @@ EXACTING = (Asking.CODE, Asking.PHONE, Asking.CONFIRM)  # where a stutter or a s
 CONFIDENT = -0.5  # a token's log probability, on average
 HINT_MARGIN = 3.0  # how much less likely than the plain reading a hinted one may be, as a log
 SHORT_SECONDS = 1.5  # a word or two, with too little context to tell its language or mend a slip
+SURELY_FOREIGN = 0.7  # babble is like every language a little
 LOYALTY, LOYALTY_IF_SHORT = 3, 1000  # odds for the likeliest language
 
 
@@ -66,6 +69,7 @@ class Recogniser:
         self._practice, self._classify = practice, classify
         names = models.whisper_names(settings, grammars)
         self._first, self._second = (Whisper(name, settings, grammars) for name in names)
+        self._spotter = Whisper(models.LANGUAGE_SPOTTER, settings, grammars)
         self._first.read(self._first.encode_quickly(np.zeros(0, np.float32)), "en", most_tokens=1)  # warms up
         self._seconds: deque[float] = deque(maxlen=100)
 
@@ -101,6 +105,8 @@ class Recogniser:
         language = self._language(samples, encoded, languages)
         question = Question(context, language, self._grammars[language], self._practice, cache(self._classify))
         reading = _read(self._first, samples, encoded, question)
+        if final and not overtaken() and (foreign := self._foreign(samples, reading, question)):
+            return foreign
         if final and not overtaken() and quickly and not _will_do(reading, question, _stutters(reading.text)):
             encoded = self._first.encode(samples)
             reading = _read(self._first, samples, encoded, question)
@@ -129,9 +135,23 @@ class Recogniser:
     def _language(self, samples: Samples, encoded: Encoded, languages: tuple[str, ...]) -> str:
         if len(languages) == 1:
             return languages[0]
-        chances = self._first.language_chances(encoded, languages)
+        chances = [*map(self._first.language_chances(encoded).__getitem__, languages)]
         chances[0] *= LOYALTY_IF_SHORT if len(samples) < SHORT_SECONDS * RATE else LOYALTY
         return languages[int(np.argmax(chances))]
+
+    def _foreign(self, samples: Samples, reading: Reading, question: Question) -> Transcript | None:
+        """A request in a language that the practice lacks, of which the first model would make up words in its own."""
+        is_doubtful = not reading.phantom and (reading.astray or reading.confidence < CONFIDENT)
+        if not (is_doubtful and question.context.is_fresh and len(samples) >= SHORT_SECONDS * RATE):
+            return None
+        encoded = self._spotter.encode(samples)
+        language, chance = max(self._spotter.language_chances(encoded).items(), key=lambda item: item[1])
+        if language in self._grammars or chance < SURELY_FOREIGN:
+            return None
+        own = _read(self._spotter, samples, encoded, replace(question, language=language))
+        if own.phantom or not own.ended or not (gist := question.classify(own.text)):
+            return None
+        return Transcript(own.text, gist=replace(gist, languages=dict.fromkeys(self._grammars, 0.0) | {FOREIGN: 1}))
 
     def _hinted(self, samples: Samples, encoded: Encoded, plain: Reading, question: Question) -> Reading:
         """A hint can make an answer out of anything, so its reading must be nearly as likely without it."""

@@ -88,9 +88,8 @@ class Whisper:
         tail = self._silence[:, speech.shape[1] :][:, : TAIL_SECONDS * FRAMES_A_SECOND]
         return ctranslate2.StorageView.from_array(np.concatenate([speech, tail], axis=1))
 
-    def language_chances(self, encoded: Encoded, languages: Sequence[str]) -> list[float]:
-        chances = dict(self._model.detect_language(encoded)[0])
-        return [chances[f"<|{language}|>"] for language in languages]
+    def language_chances(self, encoded: Encoded) -> dict[str, float]:
+        return {token.strip("<|>"): chance for token, chance in self._model.detect_language(encoded)[0]}
 
     def read(self, encoded: Encoded, language: str, most_tokens: int, prompt: str = "") -> Reading:
         before = [self._special("startofprev"), *self._tokens(prompt)[:PROMPT_TOKENS]] if prompt else []

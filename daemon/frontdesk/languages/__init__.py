@@ -9,10 +9,12 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from frontdesk.core.understanding.patterns import MACRO
 from frontdesk.errors import InputError
 from frontdesk.languages import schema
 
 FOLDER = files("frontdesk_configs") / "languages"
+FIRST = "en"  # every other language has the same lines
 
 
 def available() -> list[str]:
@@ -25,7 +27,17 @@ def load(code: str) -> Mapping[str, Any]:
     folder = FOLDER / code
     tables = {name: read(folder / f"{name}.toml", shape) for name, shape in schema.FILES.items()}
     topics = [read(folder / "patterns" / f"{topic}.toml", schema.Patterns) for topic in schema.TOPICS]
-    return tables | {"patterns": [entry for topic in topics for entry in topic.items()]}
+    language = tables | {"patterns": [entry for topic in topics for entry in topic.items()]}
+    if lacking := _lacking(language, language if code == FIRST else load(FIRST)):
+        raise InputError(f"{folder} lacks {', '.join(lacking)}.")
+    return language
+
+
+def _lacking(language: Mapping[str, Any], first: Mapping[str, Any]) -> list[str]:
+    """What the desk would otherwise miss in the middle of a visit."""
+    lines = first["phrases"]["lines"].keys() - language["phrases"]["lines"].keys()
+    macros = {*MACRO.findall(str([language["words"], language["patterns"]]))} - language["words"]["macros"].keys()
+    return [*(f"the line {line}" for line in sorted(lines)), *(f"the macro {macro}" for macro in sorted(macros))]
 
 
 def read(file: Traversable, shape: Any) -> Any:

@@ -34,7 +34,7 @@ def require_models(settings: Settings) -> list[str]:
 
 
 def _models(settings: Settings) -> Iterator[tuple[str, bool]]:
-    for name in models.whisper_names(settings.recogniser, settings.practice.languages):
+    for name in (*models.whisper_names(settings.recogniser, settings.practice.languages), models.LANGUAGE_SPOTTER):
         yield name, models.has_whisper(name)
     for language in settings.practice.languages:
         name, stand_in = models.voice_names(settings.voice, language)

@@ -17,7 +17,7 @@ Slots = dict[str, int]
 _ELEMENT = re.compile(r"[()\[\]|]|[^\s()\[\]|]+")
 _CUT = ">"
 SKIP = "~"  # the first step from a word that a pattern may pass over: "let me just check"
-_MACRO = re.compile(r"<(\w+)>")
+MACRO = re.compile(r"<(\w+)>")
 
 
 class Step(NamedTuple):
@@ -79,7 +79,7 @@ class Patterns(Generic[Payload]):
                         paths += [(to, end, {**slots, to.slot: value} if to.slot else slots) for to in edges[key]]
 
     def _expand(self, pattern: str) -> str:
-        return _MACRO.sub(lambda macro: f"({self._expand(self._macros[macro[1]])})", pattern)
+        return MACRO.sub(lambda macro: f"({self._expand(self._macros[macro[1]])})", pattern)
 
     def _group(self, elements: Iterator[str], entry: list[_Node]) -> list[_Node]:
         """Adds the elements up to the closing bracket, and gives the nodes on which they may end."""
