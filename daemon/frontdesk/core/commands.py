@@ -24,6 +24,9 @@ class Detail(StrEnum):
     REMINDER = auto()  # "bring my insurance card"
 
 
+SLOT_DETAILS = (Detail.SERVICE, Detail.PRACTITIONER, Detail.DATE, Detail.TIME)
+
+
 class Topic(StrEnum):
     """What a question on the side is about."""
 

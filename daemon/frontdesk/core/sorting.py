@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from frontdesk.core import commands as say
+from frontdesk.core.bookings import Reason
 from frontdesk.core.commands import Commands, Detail, Understood
 from frontdesk.core.context import Asking, Context
 from frontdesk.core.echoes import DeskVoice, as_noise, is_no_turn
@@ -88,7 +89,7 @@ def _understand(transcript: Transcript, visit: Visit, world: World) -> tuple[str
     other = max(known, key=known.__getitem__) if other == visit.language else other
     understood = read_in(other)
     said = understood.commands
-    opens = other in languages(visit, world) and addresses_desk(said)
+    opens = other in languages(visit, world) and addresses_desk(said) and say.GetStaff(Reason.LANGUAGE) not in said
     # Never for a yes, whose second look was taken in the visit's language.
     plainly = known[other] >= FAMILIAR > known[visit.language] and not said.has(say.Yes)
     is_other = opens or (plainly and said != own.commands and not said.only(say.Hint))

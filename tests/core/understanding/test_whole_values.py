@@ -281,3 +281,8 @@ def test_with_nothing_named_before_it_counts_from_the_offer():
     assert misread(days | {"a month later": on(10, 4), "two weeks after that": on(24)}, "days", **OFFER) == {}
     times = {"ten past": at(11, 10), "quarter past": at(11, 15), "an hour and a quarter later": at(12, 15)}
     assert misread(times, "times", "confirm", **OFFER) == {}
+
+
+@pytest.mark.parametrize("feast", ["Father's Day", "Saint Patrick's Day", "Labor Day", "Nowruz"])
+def test_a_day_counted_from_any_unknown_feast_is_asked_for(feast):
+    assert hear(f"The Monday before {feast}.", "date").unclear == "date"

@@ -123,3 +123,43 @@ def test_answers_and_services_are_matched_by_meaning(lobby):
     assert lobby.visit.ledger.service is None
     lobby.say("Yes.")
     assert lobby.visit.ledger.service == "cleaning"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "No, I meant to move my Friday appointment.",
+        "Wait, I don't need a new one, I want to change the one I have.",
+    ],
+)
+def test_the_old_appointment_s_day_is_no_wish(lobby, code, words):
+    lobby.say("A check-up on Wednesday at three, for Omar Haddad.", words, code, "Yes.")
+    assert lobby.booked == ["03 Mar 15:00 Omar Haddad"]
+
+
+def test_an_answer_that_sounds_like_a_move_is_asked_about(lobby):
+    lobby.say("A check-up, please.")
+    asked = say_as_if(lobby, "Wednesday, to replace what the girl gave me.", purposes={"move": 0.95})
+    assert asked == "Would you like to move your appointment or book a new appointment?"
+    assert "on Wednesday" in lobby.say("A new one.")
+
+
+@pytest.mark.parametrize("purpose", ["health", "reply", "other"])
+def test_a_not_among_other_words_sends_nobody_away(lobby, purpose):
+    say_as_if(lobby, "I don't feel good.", purposes={purpose: 1}, urgencies={Urgency.ROUTINE: 1})
+    assert lobby.visit.id
+
+
+def test_a_day_in_the_story_of_a_pain_is_no_request(lobby):
+    lobby.say("My tooth has been agony since Saturday morning.")
+    assert [(call.reason, call.wish, call.message) for call in lobby.calls] == [(Reason.PAIN, None, None)]
+
+
+@pytest.mark.parametrize("words", ["Never mind.", "I haven't got a phone.", "Skip.", "No number."])
+def test_a_number_can_be_declined_in_several_ways(lobby, words):
+    assert lobby.say("Can I leave a message?", "The gate is open.", words).startswith("I'll pass that on.")
+    assert [call.message for call in lobby.calls] == ["The gate is open."]
+
+
+def test_a_move_says_that_it_keeps_the_service(lobby, code):
+    assert "only change when" in lobby.say("Move my appointment.", "Omar Haddad.", code, "A cleaning instead.")

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from frontdesk.core import commands as say
 from frontdesk.core.bookings import Reason
-from frontdesk.core.commands import UNANSWERABLE, Command, Commands, Detail, Topic, Understood, commands
+from frontdesk.core.commands import SLOT_DETAILS, UNANSWERABLE, Command, Commands, Detail, Topic, Understood, commands
 from frontdesk.core.context import Asking, Context, Task
 from frontdesk.core.gist import Gist, Urgency
 
@@ -37,7 +37,6 @@ PURPOSES: Mapping[str, Command | None] = {
     "reply": None,
 }
 _ANSWERS = (say.Set, say.Reject, say.Unclear, say.PartOfPhone, say.Choose, say.Pick, say.Shift, say.Recall)
-_OF_THE_SLOT = (Detail.SERVICE, Detail.PRACTITIONER, Detail.DATE, Detail.TIME)
 
 
 def interpret(plain: Understood, gist: Gist | None, context: Context, languages: Collection[str]) -> Understood:
@@ -84,14 +83,18 @@ def _with_purpose(plain: Understood, gist: Gist, context: Context) -> Commands:
         return said.without(UNANSWERABLE).plus(learnt) if places else said
     keywords = Commands(command for command in said if _is_keyword(command, plain, context))
     # It takes more to turn a conversation, or to go against a grammar that has accounted for every word.
-    is_free = context.is_fresh and (plain.has_other_words or keywords.only(say.HasOne))
+    is_free = (context.is_fresh or said.has(say.HasOne)) and (plain.has_other_words or keywords.only(say.HasOne))
     if probability < (LIKELY if is_free else CERTAIN):
         return said.plus(_likely_tasks(gist)) if is_free and keywords.only(say.HasOne, say.Ask) else said
     heeded = learnt is not None and _may_add(learnt, said, context)
     if plain.has_other_words or (heeded and not isinstance(learnt, say.Chatter)):
         stray = [keyword for keyword in keywords if _support(keyword, gist) < SLIGHT]
         said = said.without(*(keyword for keyword in stray if heeded or not isinstance(keyword, say.Start)))
-    return _with_learnt(said, learnt, gist) if learnt and heeded else said
+    if learnt and heeded:
+        return _with_learnt(said, learnt, gist)
+    if isinstance(learnt, say.Start) and context.task not in (None, learnt.task) and plain.has_other_words:
+        return said.plus(say.WhichTask((learnt.task, context.task)))  # it answers the question, and may say more
+    return said
 
 
 def _with_learnt(said: Commands, learnt: Command, gist: Gist) -> Commands:
@@ -120,7 +123,7 @@ def _is_keyword(command: Command, plain: Understood, context: Context) -> bool:
         case say.AskPractice():
             return not plain.asks
         case say.Recall(detail):  # with nothing being arranged, it may be about an appointment in the diary
-            return context.is_fresh and detail in _OF_THE_SLOT
+            return context.is_fresh and detail in SLOT_DETAILS
         case say.Ask(topic):
             return context.is_fresh or topic is Topic.UNKNOWN
     return command in PURPOSES.values()
@@ -146,7 +149,7 @@ def _is_idle(meant: Command | None) -> bool:
 def _may_add(learnt: Command, said: Commands, context: Context) -> bool:
     """In mid-conversation "I can't do Friday" turns a day down, where as an opening it would cancel an appointment."""
     exact = said.has(say.Slower, say.Louder, say.SwitchLanguage) or said.value(Detail.REMINDER)
-    if exact or any(recall.detail not in _OF_THE_SLOT for recall in said.every(say.Recall)):
+    if exact or any(recall.detail not in SLOT_DETAILS for recall in said.every(say.Recall)):
         return learnt in said
     if context.is_fresh or learnt in said or not said.has(*_ANSWERS):
         return True
@@ -173,6 +176,6 @@ def _likely_service(said: Commands, plain: Understood, gist: Gist, context: Cont
 
 def _has_no_errand(said: Commands, plain: Understood, context: Context) -> bool:
     """A day among words that nobody could place may as well be that of an old appointment as of a new one."""
-    names_a_slot = any(said.value(detail) for detail in _OF_THE_SLOT) or said.has(say.Unclear, say.Reject)
+    names_a_slot = any(said.value(detail) for detail in SLOT_DETAILS) or said.has(say.Unclear, say.Reject)
     placed = said.has(say.Start, say.WhichTask, say.HasOne, say.Enquiry, say.Alert, say.Chatter, say.MayBeUnwell)
     return context.is_fresh and plain.has_other_words and names_a_slot and not placed

@@ -5,18 +5,19 @@ from frontdesk.core.commands import Commands, Detail, commands, setting_slot
 from frontdesk.core.context import Asking
 from frontdesk.core.visit.frames import Question
 from frontdesk.core.visit.step import Step
+from frontdesk.core.visit.turns import Turn
 
 
-def in_place_of(step: Step, said: Commands) -> Commands:
-    visit, question = step.visit, step.visit.question
+def in_place_of(step: Step, turn: Turn) -> Commands:
+    visit, question, said = step.visit, step.visit.question, turn.said
     if question is None or visit.awaited is None:
         return said
     if visit.ledger.phone_start and said.has(say.Drop):  # "start again" is about the number
         return commands(say.PartOfPhone(""))
     if question.asking is Asking.PRACTITIONER and said.has(say.Pick):
         return said.without(say.Pick, Detail.PRACTITIONER).plus(say.Set(Detail.PRACTITIONER, ""))
-    if not said.has(say.Wish, say.Enquiry, say.Alert):
-        if question.on_no and said.has(say.No) and not said.has(say.Drop, say.Leave, say.Wait):
+    if not said.has(say.Wish, say.Enquiry, say.Alert, say.MayBeUnwell):
+        if question.on_no and _declines(turn, question):
             said = question.on_no
         elif question.on_yes and said.has(say.Yes):
             said = question.on_yes.plus(*said.of(say.Thank))
@@ -24,6 +25,15 @@ def in_place_of(step: Step, said: Commands) -> Commands:
         elif question.options and said.has(say.Yes) and visit.presence.misses:
             said = commands(say.Choose(0))  # either will do, it seems; the read-back will tell
     return _chosen(said, visit.awaited)
+
+
+def _declines(turn: Turn, question: Question) -> bool:
+    said = turn.said
+    if question.asking is Asking.PHONE and said.has(say.Drop):  # "never mind" is about the number
+        return True
+    # A "not" among words that nobody could place must not send the visitor away.
+    ends_visit = question.on_no is not None and question.on_no.has(say.Leave)
+    return said.has(say.No) and not (said.has(say.Drop, say.Leave, say.Wait) or (ends_visit and turn.has_other_words))
 
 
 def _chosen(said: Commands, question: Question) -> Commands:

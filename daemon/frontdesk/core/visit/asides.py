@@ -16,7 +16,7 @@ from frontdesk.core.wording import spoken
 from frontdesk.core.world import World
 
 MOST_LISTED = 6
-SUBJECTS = (Detail.SERVICE, Detail.PRACTITIONER, Detail.DATE, Detail.TIME, Detail.PREFERENCE, Detail.REMINDER)
+SUBJECTS = (*say.SLOT_DETAILS, Detail.PREFERENCE, Detail.REMINDER)
 
 
 def with_topic(step: Step, said: Commands) -> Commands:

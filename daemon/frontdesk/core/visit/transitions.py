@@ -102,7 +102,7 @@ def _answer(step: Step, turn: Turn) -> None:
         return
     if undoing.offer_undo(step, turn):
         return
-    commands = switching.with_task(step, asides.with_topic(step, answers.in_place_of(step, turn.said)))
+    commands = switching.with_task(step, asides.with_topic(step, answers.in_place_of(step, turn)))
     said = Said(turn, commands, is_news=commands.has(say.Wish) and details.take(step, commands))
     if not any(commands.has(kind) and answer(step, said) for kind, answer in ANSWERS):
         replies.apologise(step, commands)

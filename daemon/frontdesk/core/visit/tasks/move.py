@@ -5,7 +5,7 @@ from datetime import date
 from frontdesk.core.bookings import Move
 from frontdesk.core.commands import Detail
 from frontdesk.core.context import Asking, Task
-from frontdesk.core.phrases import Line, line
+from frontdesk.core.phrases import Line, One, line
 from frontdesk.core.visit import identity
 from frontdesk.core.visit.step import Step
 from frontdesk.core.visit.tasks import needs
@@ -22,6 +22,8 @@ def _plan(step: Step) -> Move | None:
     its_day = ledger.days is not None and ledger.days.exact == old.start.date()
     if just_opened and its_day and old.start.time() in (ledger.times or ANY_TIME):
         step.forget("days", "times")
+    if ledger.service not in (None, old.service):
+        step.tell(line("service_stays", service=One(old.service)))
     step.note(service=old.service)
     if ledger.practitioner is None and not needs.is_choosy(step):
         step.note(practitioner=old.practitioner)

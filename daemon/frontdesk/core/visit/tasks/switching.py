@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from frontdesk.core import commands as say
-from frontdesk.core.commands import Commands, Detail, Start, WhichTask, commands
+from frontdesk.core.commands import SLOT_DETAILS, Commands, Detail, Start, WhichTask, commands
 from frontdesk.core.context import Asking, Task
 from frontdesk.core.phrases import line
 from frontdesk.core.visit import identity, outcomes
@@ -25,8 +25,8 @@ def with_task(step: Step, said: Commands) -> Commands:
         return commands(say.No())  # "can I change it?"
     if _abandons(visit, said):
         return said.without(say.Wish).plus(say.Drop())
-    if _is_lobby_talk(visit, said):
-        return said.without(say.Set, say.Reject, say.Unclear, say.Pick, say.Shift, say.Party, WhichTask)
+    if _is_in_passing(visit, said):
+        said = said.without(*SLOT_DETAILS, say.Reject, say.Unclear, say.Pick, say.Shift, say.Party, WhichTask)
     if not said.has(say.Wish):
         return said
     meant = _stated(step, said) or (Start(visit.task) if visit.task else _implied(step, said))
@@ -41,10 +41,11 @@ def _abandons(visit: Visit, said: Commands) -> bool:
     return bool(unmade or kept or dropped)
 
 
-def _is_lobby_talk(visit: Visit, said: Commands) -> bool:
-    """A day in passing starts nothing. Once a booking is settled, even a day alone needs a cue such as "make it"."""
+def _is_in_passing(visit: Visit, said: Commands) -> bool:
+    """A day in a story starts nothing. Once a booking is settled, even a day alone needs a cue such as "make it"."""
     settled = visit.outcome.written and visit.opened and not said.without(Detail.DATE, Detail.TIME)
-    return bool(settled) or (said.has(say.Chatter) and visit.task is None and not said.has(Start, say.HasOne))
+    is_story = said.has(say.Chatter, say.Alert, say.MayBeUnwell) and not said.has(Start, say.HasOne)
+    return bool(settled) or (is_story and visit.task is None)
 
 
 def _stated(step: Step, said: Commands) -> Start | WhichTask | None:
@@ -52,6 +53,8 @@ def _stated(step: Step, said: Commands) -> Start | WhichTask | None:
     visit, task, written = step.visit, said.task, step.visit.outcome.written
     if said.has(say.HasOne) and task is None and visit.task in (None, Task.BOOK):
         return _about_old_one(step, said)
+    if visit.task is Task.BOOK and (unsure := said.find(WhichTask)) and Task.MOVE in unsure.tasks:
+        return unsure  # a wrong guess here would leave them with two appointments
     if {visit.task, task} == {Task.BOOK, Task.MOVE} and _names_a_slot(said) and not said.has(say.HasOne):
         return None  # "move it to three" while booking, or "book me in on Friday" while moving
     if visit.task is Task.CANCEL and visit.offer and task in (None, Task.BOOK) and _names_a_slot(said):
