@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from frontdesk.core.context import Context
+from frontdesk.core.context import Asking, Context
 from frontdesk.core.understanding.catalogue import Catalogue
 from frontdesk.core.understanding.patterns import SKIP, Patterns, Slots, Step
 from frontdesk.core.understanding.terms import Terms
 from frontdesk.core.understanding.words import COMMA, PAUSES, QUERY, STOP, Word, fold
 
 _DICTATED = "_"  # stands in for each word of a name, a code or a reminder
-_LONG_WORD = 6
+_SHORT_WORD, _LONG_WORD, _VERY_LONG_WORD = 5, 6, 8  # letters
+_AGREEABLE = frozenset({"yes", "approval", "thanks"})
 _MARKS = {COMMA: {"pause"}, STOP: {"pause", "stop"}, QUERY: {"pause", "stop", "query"}, _DICTATED: {"dictated"}}
 # After one of these a bare number is an hour ("at ten", "Tuesday, ten"), and it stays so across the others.
 _BEFORE_HOUR = frozenset({"at", "to", "bound", "time", "day", "part"})
@@ -50,15 +51,19 @@ class Scanner:
         self._skippable = frozenset(fold(words["skippable"]).split())
         self._mistyped = fold(words["mistyped"]).split()
         self._patterns: Patterns[tuple[frozenset[str], Slots]] = Patterns(words["macros"])
+        agreeable: Patterns[None] = Patterns(words["macros"])
         for key, patterns in language["patterns"]:
             parts = [part.partition("=") for part in key.split()]
             labels = frozenset(name for name, _, value in parts if not value)
             self._patterns.add("|".join(patterns), (labels, {name: int(value) for name, _, value in parts if value}))
+            if labels & _AGREEABLE:
+                agreeable.add("|".join(patterns), None)
+        self._agreeable = sorted(word for word in agreeable.vocabulary if word.isalpha() and len(word) >= _SHORT_WORD)
         self.vocabulary = frozenset({*self._patterns.vocabulary, *terms.vocabulary, *fold(words["common"]).split()})
 
     def __call__(self, words: Sequence[Word], context: Context, dictated: Container[int] = ()) -> Scan:
         words = [
-            word._replace(text=_DICTATED) if place in dictated else self._mended(word)
+            word._replace(text=_DICTATED) if place in dictated else self._mended(word, context)
             for place, word in enumerate(words)
         ]
         steps = self._steps(words, context)
@@ -73,12 +78,17 @@ class Scanner:
             hour_is_due = phrase.has(*_BEFORE_HOUR) or (hour_is_due and phrase.has(*_UP_TO_HOUR))
         return Scan(words, steps, phrases)
 
-    def _mended(self, word: Word) -> Word:
-        """One letter's slip is forgiven in the words that the language lists, where it makes no other known word."""
+    def _mended(self, word: Word, context: Context) -> Word:
+        """One letter's slip is forgiven in the words that the language lists, where it makes no other known word.
+
+        After a read-back, so is one in any word of agreement or thanks.
+        """
         if word.text in self.vocabulary or self._catalogue.has(word.text):
             return word
-        meant = (listed for listed in self._mistyped if _is_slip(word.text, listed))
-        return word._replace(text=next(meant, word.text))
+        meant = [listed for listed in self._mistyped if _is_slip(word.text, listed)]
+        if context.asking is Asking.CONFIRM:
+            meant += [known for known in self._agreeable if _is_plain_slip(word.text, known)]
+        return word._replace(text=meant[0]) if meant else word
 
     def _longest(self, steps: list[list[Step]], place: int, word: str) -> Phrase:
         if word in _MARKS:
@@ -140,6 +150,16 @@ def _is_slip(typed: str, word: str) -> bool:
     """In a short word, a changed letter too often makes another word: "right", "tight"."""
     changed = len(typed) == len(word) and sorted(typed) != sorted(word)
     return typed[0] == word[0] and OSA.distance(typed, word) == 1 and not (changed and len(word) < _LONG_WORD)
+
+
+def _is_plain_slip(typed: str, word: str) -> bool:
+    """Stricter, for words that nobody has vetted: "lonely" is not "lovely", nor "options" "option"."""
+    if not _is_slip(typed, word):
+        return False
+    if len(typed) == len(word):
+        return len(word) >= _VERY_LONG_WORD or sorted(typed) == sorted(word)
+    has_an_ending = typed.startswith(word) and typed[-1] != word[-1]
+    return len(word) >= _LONG_WORD and not has_an_ending
 
 
 def _is_position(step: Step, context: Context) -> bool:
