@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from frontdesk.core.commands import Detail, Unclear
 from frontdesk.core.context import Task
 from tests.rig.grammar import OFFER, at, hear, sentences
 
@@ -12,7 +13,14 @@ YES = {
         | Yes, and one for my son too | Yes, remind me to bring my X-rays. | Yes, right. | Perfcet, thnaks
         | All of that is a hundred percent correct | Yes, I'll take that one | Yes. What is the form for?
         | Yes, my wife will be delighted | Yes, I'd need the postal address | Yes. Are you open on Saturday?
-        | Yes, how long does a cleaning take? | Fine, do it | I said yes | Yes, and a cleaning too""",
+        | Yes, how long does a cleaning take? | Fine, do it | I said yes | Yes, and a cleaning too
+        | Everything you said is extremely accurate | That ought to work | You got it all down correctly
+        | That meets my needs | Yes, the date and time are both right | Correct, eleven is the right time
+        | Yes, thanks a whole lot for setting it up | Sure, sign me up | Yes, couldn't be better | Uh huh, that's right
+        | Yes, I would like the average rating as well | Yes, please provide the street address | Yes. Rating, please
+        | Yes, I'm interested in knowing the rent | Yes, what other facilities are there? | Yes, do they only take cash?
+        | Yes, is there anything I need to bring? | Yes, and how about pets? | Yes,,that's it.Has it got a ramp??
+        | That is accurrate | Yes, the detials are acceptible | Yes, 12 June 1990""",
     "it": """Sì. | Sì, va bene, grazie | Sono d'accordo | Perfetto | Confermo | Sì, martedì alle undici
         | Sì. Dov'è il bagno? | Prenoti pure""",
 }
@@ -35,7 +43,14 @@ NOT_YES = {
         | Okay, I'll be working then | Yes, I'm at work | Okay, I have a better idea | Okay, I need to verify that
         | Okay, I have a few questions | Good for you | Okay, clear it | Yeah right | Yes, why is it so late?
         | Yes, are you open on Saturday instead? | Yes. Are you open on Saturday? That would be better.
-        | Yes, Friday. Are you open on Tuesday? | Yes, a cleaning. How long does a check-up take?""",
+        | Yes, Friday. Are you open on Tuesday? | Yes, a cleaning. How long does a check-up take?
+        | Yes, Tuesday is the problem | Yes, the price is too high | Yes, their prices are outrageous | Yes, fix it
+        | Yes, they overcharge | Yes, what a disaster | Yes, I want a lower price | Yes, I want a better rating
+        | Yes, I need their approval | Yes, I have to ask my wife | Yes, can I call you back? | Yes, can she come too?
+        | Okay, I need to know more before I agree | Okay, I'll check the reviews | Okay, thanks all the same
+        | Okay, thanks for the offer | Yes, what other days do they have? | Yes, is that the only time?
+        | Yes, for both of us | You have my details | I understand perfectly | That is partly right
+        | Yes, that's lonely | Okay, I want the options | Yes, that's unacceptible | Yes, Nora Stella""",
     "it": """Grazie | Sì? | Certo che no | Non va bene | Sì, ma alle dieci | Sì, forse | Sì, se non piove
         | Sì, aspetti | Si può spostare? | Sì, anzi no | Sì, per mia moglie | Sì, è giusto? | Sì, e se piove?""",
 }
@@ -51,18 +66,27 @@ def test_only_an_unqualified_yes_is_a_yes(language):
     assert [text for text in sentences(NOT_YES[language]) if agrees(text, language)] == []
 
 
-@given(
-    st.sampled_from(sentences(YES["en"])),
-    st.sampled_from([" ", ", ", ". "]),
-    st.sampled_from(["no", "hang on", "but not yet", "make it four", "on Friday", "maybe", "forget it", "or later"]),
+@pytest.mark.parametrize(
+    "thought", ["no", "hang on", "but not yet", "make it four", "on Friday", "maybe", "forget it", "or later"]
 )
-def test_no_yes_survives_a_second_thought(yes, pause, thought):
-    assert not agrees(f"{yes}{pause}{thought}")
+def test_no_yes_survives_a_second_thought(thought):
+    texts = [f"{yes}{pause}{thought}" for yes in sentences(YES["en"]) for pause in (" ", ", ", ". ")]
+    assert [text for text in texts if agrees(text)] == []
 
 
 @given(st.from_regex(r"[bgkz][aou][bgkz]{2}[aou][xz]", fullmatch=True))
 def test_no_yes_survives_a_word_that_is_not_known(word):
     assert not any(agrees(shape.format(word)) for shape in ("yes {}", "{}, yes", "Yes. It is {}.", "Yes, with {}?"))
+
+
+@pytest.mark.parametrize("shape", ["Yes, {}.", "{} is perfect, yes.", "Yes. Are you open {}?"])
+@pytest.mark.parametrize(
+    ("value", "detail"), [("two days after the wedding", Detail.DATE), ("an hour before my train", Detail.TIME)]
+)
+def test_no_yes_stands_beside_an_unclear_day_or_time(shape, value, detail):
+    heard = hear(shape.format(value), "confirm", **OFFER)
+    assert Unclear(detail) in heard.commands
+    assert "yes" not in heard.acts
 
 
 def test_a_qualified_yes_still_gives_what_it_says():

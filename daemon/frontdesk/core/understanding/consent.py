@@ -15,7 +15,8 @@ _HARMLESS = _COURTESIES | {"filler", "request", "subject", "and", "so", "to", "p
 # Values are compared with the offer, here or by the visit machine, and so is the task.
 _RESTATING = frozenset({*VALUES, "at", "introduction", "dictated", "has_one", *Task}) - {"option"}
 _ASIDES = {*QUESTIONS, "answer", "reminder", "recall:code", "recall:reminder", "further"}
-_IN_A_QUESTION = frozenset({"question", "unknown", "or", "at", "introduction", "whether", "payment", "phone", "bound"})
+_OPENING = frozenset({"question", "noun", "verb"})
+_IN_A_QUESTION = _OPENING | {"unknown", "or", "at", "introduction", "whether", "payment", "phone", "bound"}
 _WITH_VALUES = [label for label, ask in QUESTIONS.items() if ask.topic in TOPICS_WITH_VALUES]
 
 
@@ -38,7 +39,7 @@ def consents(phrases: Sequence[Phrase], said: Commands, context: Context, firm: 
 def _without_topic(phrases: Sequence[Phrase]) -> Sequence[Phrase]:
     """Leaves out the Saturday of "are you open on Saturday?", unless more follows: "that would be better"."""
     start = next(index for index, phrase in enumerate(phrases) if phrase.has(*_WITH_VALUES))
-    rest = [phrase for phrase in phrases[start + 1 :] if not phrase.has("day", "time", "part", "service")]
+    rest = [p for p in phrases[start + 1 :] if not (p.asked and p.has("day", "time", "part", "service"))]
     if any(not phrase.has("filler", "at", "pause", "please", "thanks") for phrase in rest):
         return phrases
     return [*phrases[: start + 1], *rest]
@@ -65,6 +66,8 @@ def _accounted_for(sentence: Sequence[Phrase]) -> bool:
     if opening == len(sentence) and _is_bare_question(sentence):
         opening = 0
     statement, question = sentence[:opening], sentence[opening:]
+    if question and _is_remark(statement, question):
+        return False
     if question:  # "yes, but where is it?"
         statement = [*dropwhile(lambda phrase: phrase.has("but", "pause"), reversed(statement))][::-1]
     if any(phrase.has("and", "for_someone_else") for phrase in statement):  # "and one for my son" leaves this one be
@@ -79,6 +82,16 @@ def _is_bare_question(sentence: Sequence[Phrase]) -> bool:
         and sentence[0].has("subject", "unknown")
         and not any(phrase.has("yes", "request") for phrase in sentence)
     )
+
+
+def _is_remark(before: Sequence[Phrase], question: Sequence[Phrase]) -> bool:
+    """It only begins like a question: "Tuesday is the problem", "the price is outrageous"."""
+    if question[-1].has("query"):
+        return False
+    if question[0].has("verb"):
+        return bool(before) and before[-1].has(*VALUES, "dictated")
+    only_nouns = all(phrase.has("noun") for phrase in question if phrase.has("question"))
+    return only_nouns and any(phrase.has("unknown") and not phrase.has("noun") for phrase in question)
 
 
 def _fits_a_yes(phrase: Phrase) -> bool:
