@@ -50,7 +50,9 @@ NOT_YES = {
         | Okay, I need to know more before I agree | Okay, I'll check the reviews | Okay, thanks all the same
         | Okay, thanks for the offer | Yes, what other days do they have? | Yes, is that the only time?
         | Yes, for both of us | You have my details | I understand perfectly | That is partly right
-        | Yes, that's lonely | Okay, I want the options | Yes, that's unacceptible | Yes, Nora Stella""",
+        | Yes, that's lonely | Okay, I want the options | Yes, that's unacceptible | Yes, Nora Stella
+        | Yes, give me the price before booking | Yes, is that definite? | Yes, can I ask my husband?
+        | Great, now I'll miss work | Yes, give me more choices | Okay, do they have a closer branch?""",
     "it": """Grazie | Sì? | Certo che no | Non va bene | Sì, ma alle dieci | Sì, forse | Sì, se non piove
         | Sì, aspetti | Si può spostare? | Sì, anzi no | Sì, per mia moglie | Sì, è giusto? | Sì, e se piove?""",
 }
