@@ -13,7 +13,7 @@ from frontdesk.core.understanding.scope import VALUES
 _COURTESIES = frozenset({"yes", "approval", "please", "thanks", "goodbye", "present"})
 _HARMLESS = _COURTESIES | {"filler", "request", "subject", "and", "so", "to", "pause", "stop", "query"}
 # Values are compared with the offer, here or by the visit machine, and so is the task.
-_RESTATING = frozenset({*VALUES, "at", "introduction", "dictated", "has_one", *Task}) - {"option"}
+_RESTATING = frozenset({*VALUES, "at", "introduction", "dictated", *Task}) - {"option"}
 _ASIDES = {*QUESTIONS, "answer", "reminder", "recall:code", "recall:reminder", "further"}
 _OPENING = frozenset({"question", "noun", "verb"})
 _IN_A_QUESTION = _OPENING | {"unknown", "or", "at", "introduction", "whether", "payment", "phone", "bound"}

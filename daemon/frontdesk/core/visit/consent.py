@@ -36,7 +36,7 @@ def unqualified(offer: Offer, question: Question | None, yes: Turn) -> bool:
         say.Set(Detail.SERVICE, slot.service),
         say.Set(Detail.PRACTITIONER, slot.practitioner),
         say.Set(Detail.NAME, offer.name),
-        say.setting(Detail.PHONE, write.phone) if isinstance(write, Book) else say.HasOne(),
+        say.setting(Detail.PHONE, write.phone) if isinstance(write, Book) else None,
     )
     return (
         not said.without(*HARMLESS, *restated, Detail.DATE, Detail.TIME, Detail.PREFERENCE)
