@@ -25,7 +25,7 @@ from frontdesk.conversion import Converter
 SEED = 0
 EPOCHS = 3
 BATCH, BATCHES_A_STEP = 16, 3
-FROZEN_LAYERS = 3  # of 12. They know the languages, and leaving them be saves time.
+FROZEN_LAYERS = 2  # of 12. They know the languages, and leaving them be saves time.
 LEARNING_RATE, HEADS_LEARNING_RATE = 3e-4, 3e-3
 SMOOTHING = 0.03  # keeps the probabilities short of certainty, so that a doubt shows in them
 ANCHORING = 1.0  # how firmly a sentence's vector is held to the published one, by which `answers` are matched

@@ -370,3 +370,4 @@ class Understood:
     unfinished: bool = False  # it ends on "um", "on the" or half a code, so more is likely to come
     has_other_words: bool = False  # which the grammar cannot account for
     asks: bool = False  # it has a question in it
+    denies: bool = False  # it turns something down

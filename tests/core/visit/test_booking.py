@@ -216,5 +216,5 @@ def test_a_second_service_is_booked_after_the_first(lobby):
 def test_another_service_after_a_look_up_is_said_to_be_a_second_booking(lobby):
     code = lobby.staff_book("2027-03-04T11:00", "Omar Haddad").code
     assert "the first stays" in lobby.say(
-        "When is my appointment?", "Omar Haddad.", code, "Make it a cleaning instead."
+        "When is my appointment?", "Omar Haddad.", code, "Book me a cleaning instead."
     )

@@ -117,9 +117,10 @@ def test_a_price_starts_no_booking(lobby, words):
     assert lobby.visit.task is None
 
 
-def test_answers_and_services_are_matched_by_meaning(lobby):
-    assert "yard" in lobby.say("Is there anywhere to put my van?")
-    assert lobby.say("I need the tartar scraped off my teeth.") == "Would a cleaning do?"
+def test_a_service_that_is_matched_by_meaning_is_only_suggested(lobby):
+    words = "Book me in to have them scraped."
+    lobby.rehearsal.speak(lambda _: Transcript(words, gist=replace(lobby.classify(words), service="cleaning")))
+    assert lobby.rehearsal.said[-1] == "Would a cleaning do?"
     assert lobby.visit.ledger.service is None
     lobby.say("Yes.")
     assert lobby.visit.ledger.service == "cleaning"
@@ -163,3 +164,15 @@ def test_a_number_can_be_declined_in_several_ways(lobby, words):
 
 def test_a_move_says_that_it_keeps_the_service(lobby, code):
     assert "only change when" in lobby.say("Move my appointment.", "Omar Haddad.", code, "A cleaning instead.")
+
+
+def test_a_day_turned_down_with_a_reason_stays_in_the_booking(lobby):
+    lobby.say("A check-up, please.")
+    words = "I can't do Tuesday, the plumber is coming, how about Wednesday?"
+    assert "on Wednesday" in say_as_if(lobby, words, purposes={"move": 0.95})
+
+
+def test_instead_of_the_one_they_have_makes_it_a_move(lobby):
+    lobby.say("A check-up, please.")
+    say_as_if(lobby, "Wednesday, instead of the one I've got.", purposes={"move": 0.95})
+    assert (lobby.visit.task, lobby.visit.ledger.days.exact.day) == ("move", 3)

@@ -64,7 +64,8 @@ class Grammar:
             if said.times and context.time and not said.asks_about_values:  # "yes, the morning" restates the offer
                 said = said.without(Detail.TIME).plus(Set(Detail.TIME, Times(context.time, context.time)))
         has_other_words = any(phrase.has("unknown", "or") for phrase in phrases)
-        return Understood(said, unfinished, has_other_words, asks=any(phrase.asked for phrase in phrases))
+        asks, denies = any(phrase.asked for phrase in phrases), any(phrase.negated for phrase in phrases)
+        return Understood(said, unfinished, has_other_words, asks, denies)
 
     def familiarity(self, text: str) -> float:
         """The share of the sentence's words that this language knows. Figures belong to none."""

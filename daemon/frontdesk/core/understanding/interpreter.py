@@ -13,11 +13,15 @@ from frontdesk.core.context import Asking, Context, Task
 from frontdesk.core.gist import Gist, Urgency
 
 # Probabilities.
-SLIGHT = 0.1  # a keyword that the classifier gives less than this is a stray one
-RIVAL = 0.3  # a second task with this much is worth a question
+SLIGHT = 0.1
+RIVAL = 0.3  # the least for a task to be taken without asking
+PROBABLE = 0.4  # among two dozen purposes
 LIKELY = 0.5
 CERTAIN = 0.8
 WORRYING = 0.2  # of an emergency
+# Odds.
+LEAD = 1.4  # of a task over the next, short of which the desk asks
+OVERRULING = 4  # of a purpose over a keyword, which is then taken for a stray one
 
 PAIN, EMERGENCY = say.GetStaff(Reason.PAIN), say.GetStaff(Reason.EMERGENCY)
 # By the name of the examples' file.
@@ -62,7 +66,9 @@ def _is_foreign(plain: Understood, gist: Gist, context: Context, languages: Coll
 def _with_urgency(said: Commands, gist: Gist, has_other_words: bool = True) -> Commands:
     """Plain words of an emergency stand whatever the classifier says. Those of pain may be a figure of speech."""
     emergency, routine = gist.urgencies[Urgency.EMERGENCY], gist.urgencies[Urgency.ROUTINE]
-    if not (has_other_words or said.has(say.GetStaff) or said.name or not said or routine < SLIGHT):
+    # A "name" may be a word that the grammar does not know, such as "seizure".
+    is_plain_answer = bool(said) and not (has_other_words or said.has(say.GetStaff) or said.name)
+    if is_plain_answer and routine >= SLIGHT:
         return said
     if EMERGENCY in said or emergency >= LIKELY:
         return said.without(PAIN, say.MayBeUnwell, say.Chatter).plus(EMERGENCY)
@@ -81,28 +87,35 @@ def _with_purpose(plain: Understood, gist: Gist, context: Context) -> Commands:
     if say.Yes() in said or _is_small_talk(plain):  # of a yes, only the question after it is left to place
         places = UNANSWERABLE in said and isinstance(learnt, say.Enquiry) and probability >= LIKELY
         return said.without(UNANSWERABLE).plus(learnt) if places else said
+    if said.task and not plain.has_other_words and isinstance(learnt, say.Start):
+        # It asks for a task in so many words, and says nothing else. That is not overruled, but may be checked.
+        disagree = context.is_fresh and learnt.task is not said.task and probability >= LIKELY
+        return said.without(say.Start).plus(say.WhichTask((said.task, learnt.task))) if disagree else said
     keywords = Commands(command for command in said if _is_keyword(command, plain, context))
     # It takes more to turn a conversation, or to go against a grammar that has accounted for every word.
     is_free = (context.is_fresh or said.has(say.HasOne)) and (plain.has_other_words or keywords.only(say.HasOne))
-    if probability < (LIKELY if is_free else CERTAIN):
+    if probability < (PROBABLE if is_free else CERTAIN):
         return said.plus(_likely_tasks(gist)) if is_free and keywords.only(say.HasOne, say.Ask) else said
-    heeded = learnt is not None and _may_add(learnt, said, context)
+    heeded = learnt is not None and _may_add(learnt, plain, context)
     if plain.has_other_words or (heeded and not isinstance(learnt, say.Chatter)):
-        stray = [keyword for keyword in keywords if _support(keyword, gist) < SLIGHT]
+        stray = [keyword for keyword in keywords if _support(keyword, gist) < probability / OVERRULING]
         said = said.without(*(keyword for keyword in stray if heeded or not isinstance(keyword, say.Start)))
     if learnt and heeded:
         return _with_learnt(said, learnt, gist)
-    if isinstance(learnt, say.Start) and context.task not in (None, learnt.task) and plain.has_other_words:
-        return said.plus(say.WhichTask((learnt.task, context.task)))  # it answers the question, and may say more
+    # It answers the question, and may say more. Turning a day down for another always sounds like a move.
+    says_more = plain.has_other_words and not plain.denies
+    if isinstance(learnt, say.Start) and context.task not in (None, learnt.task) and says_more:
+        return said.plus(say.WhichTask((learnt.task, context.task)))
     return said
 
 
 def _with_learnt(said: Commands, learnt: Command, gist: Gist) -> Commands:
     match learnt:
-        case say.Start():
-            task = _likely_tasks(gist) if said.task in (None, learnt.task) else say.WhichTask(_ranked_tasks(gist)[:2])
-            agreed = said.task is learnt.task
-            return said.without(say.Start, say.Leave, say.Drop).plus(learnt if agreed else task)
+        case say.Start(task):
+            rest = said.without(say.Start, say.Leave, say.Drop)
+            if said.task is None:
+                return rest.plus(_likely_tasks(gist))
+            return rest.plus(learnt if said.task is task else say.WhichTask((task, said.task)))
         case say.Enquiry():  # the grammar's topic is the more exact
             rest = said.without(UNANSWERABLE)
             return rest if rest.has(say.Enquiry) else rest.plus(learnt)
@@ -146,9 +159,10 @@ def _is_idle(meant: Command | None) -> bool:
     return meant in (None, UNANSWERABLE, say.Chatter())
 
 
-def _may_add(learnt: Command, said: Commands, context: Context) -> bool:
+def _may_add(learnt: Command, plain: Understood, context: Context) -> bool:
     """In mid-conversation "I can't do Friday" turns a day down, where as an opening it would cancel an appointment."""
-    exact = said.has(say.Slower, say.Louder, say.SwitchLanguage) or said.value(Detail.REMINDER)
+    said = plain.commands
+    exact = said.value(Detail.REMINDER) or (said.has(say.Manner) and not plain.has_other_words)
     if exact or any(recall.detail not in SLOT_DETAILS for recall in said.every(say.Recall)):
         return learnt in said
     if context.is_fresh or learnt in said or not said.has(*_ANSWERS):
@@ -159,9 +173,9 @@ def _may_add(learnt: Command, said: Commands, context: Context) -> bool:
 def _likely_tasks(gist: Gist) -> Command | None:
     """The task, or the two to ask between, if the sentence is likely to be about one at all."""
     first, second, *_ = _ranked_tasks(gist)
-    if sum(gist.purposes[name] for name in (*Task, "has_one")) < LIKELY:
+    if sum(gist.purposes[name] for name in (*Task, "has_one")) < PROBABLE:
         return None
-    is_clear = gist.purposes[first] >= RIVAL > gist.purposes[second]
+    is_clear = gist.purposes[first] >= max(RIVAL, LEAD * gist.purposes[second])
     return say.Start(first) if is_clear else say.WhichTask((first, second))
 
 

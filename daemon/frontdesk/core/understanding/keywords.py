@@ -55,7 +55,9 @@ _CUES = frozenset(
 def read(phrases: Sequence[Phrase], context: Context) -> Commands:
     """All but the values, and a yes, which has rules of its own."""
     # Nobody is kept from help by a stray "not": only the language's own phrases deny pain or an emergency.
-    labels = {label for p in phrases if not p.negated or p.has("emergency", "pain", "doubt") for label in p.labels}
+    # And "instead of the one I have" tells of it all the same.
+    heard = (p for p in phrases if not p.negated or p.has("emergency", "pain", "doubt", "has_one"))
+    labels = {label for phrase in heard for label in phrase.labels}
     hedged = "yes" in labels and any(p.has("hedge") or (p.has("whether") and not p.asked) for p in phrases)
     changes = context.asking is Asking.OPEN and context.day and labels & _CUES and labels & {*VALUES}
     spoken = [label.removeprefix("language:") for p in phrases for label in p.labels if label.startswith("language:")]
