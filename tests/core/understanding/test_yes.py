@@ -13,7 +13,8 @@ YES = {
         | Yes, and one for my son too | Yes, remind me to bring my X-rays. | Yes, right. | Perfcet, thnaks
         | All of that is a hundred percent correct | Yes, I'll take that one | Yes. What is the form for?
         | Yes, my wife will be delighted | Yes, I'd need the postal address | Yes. Are you open on Saturday?
-        | Yes, how long does a cleaning take? | Fine, do it | I said yes | Yes, and a cleaning too
+        | Yes, how long does a cleaning take? | Fine, do it | Yes, dear
+        | Good, stick me down | Yes, we can manage that | I said yes | Yes, and a cleaning too
         | Everything you said is extremely accurate | That ought to work | You got it all down correctly
         | That meets my needs | Yes, the date and time are both right | Correct, eleven is the right time
         | Yes, thanks a whole lot for setting it up | Sure, sign me up | Yes, couldn't be better | Uh huh, that's right
