@@ -45,7 +45,7 @@ def clear_locks(diary):
 def main(visits=VISITS):
     tempfile.tempdir = "/dev/shm"  # on a disk, most of the time would go in syncing the audit trail
     thirds, faults = Thirds(), []
-    with open_lobby(OPENING, language=["en", "it"], ask_phone=True) as opened:
+    with open_lobby(OPENING, classifier=True, language=["en", "it"], ask_phone=True) as opened:
         lobby = Watched(opened.diary)
         rambler, rehearsal = Rambler(lobby, 0), lobby.rehearsal
         lobby.diary._clock = lambda: rehearsal.now

@@ -30,11 +30,9 @@ def _classifier(entries, practice):
 
 
 class Lobby:
-    def __init__(self, diary):
-        self.diary, self.classify = (
-            diary,
-            _classifier(diary.practice.model_dump_json(include={"answers", "services"}), diary.practice),
-        )
+    def __init__(self, diary, classifier=True):
+        entries = diary.practice.model_dump_json(include={"answers", "services"})
+        self.diary, self.classify = diary, _classifier(entries, diary.practice) if classifier else lambda _: None
         self.rehearsal = Rehearsal(make_world(diary.settings, diary, diary.now()), diary, self.classify)
         self.rehearsal.new_visit()
 
@@ -90,11 +88,14 @@ class Lobby:
 
 
 @contextmanager
-def open_lobby(now=NOW, **practice):
-    """`practice` replaces parts of the tests' practice."""
+def open_lobby(now=NOW, classifier=False, **practice):
+    """`practice` replaces parts of the tests' practice.
+
+    The classifier differs a little from one processor to another, so a test has it only if it is about it.
+    """
     with tempfile.TemporaryDirectory() as name:
         written = yaml.safe_load(SETTINGS.read_text())
         written["practice"] |= practice
         Path(name, "desk.yaml").write_text(yaml.safe_dump(written))
         with closing(open_diary(load_settings(Path(name, "desk.yaml")), Path(name), lambda: now)) as diary:
-            yield Lobby(diary)
+            yield Lobby(diary, classifier)

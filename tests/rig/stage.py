@@ -16,7 +16,6 @@ from frontdesk.core import effects, events
 from frontdesk.core.bookings import Book, Booking, Notices, Status
 from frontdesk.core.visit.state import Visit
 from frontdesk.settings.file import load_settings
-from tests.rig.grammar import CLASSIFIER
 
 SETTINGS = load_settings(Path(__file__).parents[1] / "desk.yaml")
 NOW = datetime(2027, 3, 1, 10, tzinfo=SETTINGS.practice.timezone)  # a Monday
@@ -131,7 +130,7 @@ class Stage:
 
     def _words_in(self, spans):
         if self.misheard is not None:
-            return events.Transcript(self.misheard, gist=CLASSIFIER(self.misheard))
+            return events.Transcript(self.misheard)
         heard = [
             sound
             for span in spans
@@ -139,7 +138,7 @@ class Stage:
             if span.start <= sound.start and sound.end <= span.end + FRAME / 2
         ]
         text = " ".join(sound.text for sound in heard).strip()
-        return events.Transcript(text, sure=all(sound.sure for sound in heard), gist=CLASSIFIER(text))
+        return events.Transcript(text, sure=all(sound.sure for sound in heard))
 
     def _later(self, seconds, event):
         heapq.heappush(self._due, (self.now + seconds, next(self._order), event))

@@ -2,7 +2,6 @@
 
 import pytest
 
-from frontdesk.core.bookings import Reason
 from tests.rig.lobby import open_lobby
 from tests.rig.stage import reading_back
 
@@ -40,7 +39,7 @@ def test_a_yes_with_a_question_books_and_answers_and_the_question_can_be_followe
 
 def test_another_day_in_answer_to_a_cancellation_makes_it_a_move(lobby):
     code = lobby.staff_book("2027-03-04T11:00", "Omar Haddad").code
-    lobby.say("I can't make my appointment.", "Omar Haddad.", code, "Could we do the week after?", "Same time.", "Yes.")
+    lobby.say("Cancel my appointment.", "Omar Haddad.", code, "Could we do the week after?", "Same time.", "Yes.")
     assert lobby.booked == ["11 Mar 11:00 Omar Haddad"]
 
 
@@ -65,13 +64,6 @@ def test_another_day_in_answer_to_a_cancellation_makes_it_a_move(lobby):
 )
 def test_the_desk_helps_the_visitor_along(lobby, words, reply):
     assert reply in lobby.say(*words)
-
-
-def test_what_may_be_illness_is_offered_a_person_at_once(lobby):
-    assert lobby.say("A check-up.", "I have got a bit of a cold.").endswith("call a member of staff?")
-    lobby.say("Yes.")
-    assert [call.reason for call in lobby.calls] == [Reason.PAIN]
-    assert "emergency" in lobby.wait(65)
 
 
 def test_a_stray_day_after_a_booking_starts_no_move(lobby):

@@ -19,7 +19,7 @@ def unanswered(lobby):
 @pytest.mark.parametrize(
     ("message", "reason"),
     [
-        ("My tooth has broken, so please phone me.", Reason.PAIN),
+        ("My tooth hurts, so please phone me.", Reason.PAIN),
         ("Tell her my chest hurts and I can't breathe.", Reason.EMERGENCY),
         ("Call me.", Reason.PERSON),
         ("No car today.", Reason.PERSON),

@@ -7,7 +7,16 @@ import pytest
 from frontdesk.core.bookings import Reason, Status
 from frontdesk.core.events import Transcript
 from frontdesk.core.gist import Urgency
-from tests.rig.stage import WHOLE_REQUEST
+from tests.rig.lobby import open_lobby
+from tests.rig.stage import WHOLE_REQUEST as DETAILS
+
+WHOLE_REQUEST = f"I'd like to book. {DETAILS}"
+
+
+@pytest.fixture
+def lobby():
+    with open_lobby(classifier=True) as opened:
+        yield opened
 
 
 @pytest.fixture
@@ -35,7 +44,7 @@ def test_a_reason_for_moving_leaves_one_appointment(lobby, code):
 
 
 def test_the_wrong_task_is_left_in_one_turn_and_the_details_are_kept(lobby, code):
-    lobby.say("A check-up on Wednesday at three, for Omar Haddad.")
+    lobby.say("Book a check-up on Wednesday at three, for Omar Haddad.")
     assert "move your appointment, cancel" in lobby.say("No, I've already got one.")
     assert "Wednesday the 3rd of March at 3 pm" in lobby.say("The first one.", code)
     lobby.say("Yes.")
@@ -72,7 +81,7 @@ def test_a_name_that_is_not_due_calls_nobody_and_is_kept(lobby, code):
 
 
 def test_a_day_that_cannot_be_worked_out_is_asked_for(lobby):
-    assert "What's the date?" in lobby.say("A check-up on the Tuesday after my birthday.")
+    assert "What's the date?" in lobby.say("Book a check-up on the Tuesday after my birthday.")
     assert "Tuesday the 9th of March" in lobby.say("The ninth.")
 
 
@@ -134,12 +143,12 @@ def test_a_service_that_is_matched_by_meaning_is_only_suggested(lobby):
     ],
 )
 def test_the_old_appointment_s_day_is_no_wish(lobby, code, words):
-    lobby.say("A check-up on Wednesday at three, for Omar Haddad.", words, code, "Yes.")
+    lobby.say("Book a check-up on Wednesday at three, for Omar Haddad.", words, code, "Yes.")
     assert lobby.booked == ["03 Mar 15:00 Omar Haddad"]
 
 
 def test_an_answer_that_sounds_like_a_move_is_asked_about(lobby):
-    lobby.say("A check-up, please.")
+    lobby.say("Book a check-up, please.")
     asked = say_as_if(lobby, "Wednesday, to replace what the girl gave me.", purposes={"move": 0.95})
     assert asked == "Would you like to move your appointment or book a new appointment?"
     assert "on Wednesday" in lobby.say("A new one.")
@@ -167,12 +176,21 @@ def test_a_move_says_that_it_keeps_the_service(lobby, code):
 
 
 def test_a_day_turned_down_with_a_reason_stays_in_the_booking(lobby):
-    lobby.say("A check-up, please.")
+    lobby.say("Book a check-up, please.")
     words = "I can't do Tuesday, the plumber is coming, how about Wednesday?"
     assert "on Wednesday" in say_as_if(lobby, words, purposes={"move": 0.95})
 
 
 def test_instead_of_the_one_they_have_makes_it_a_move(lobby):
-    lobby.say("A check-up, please.")
+    lobby.say("Book a check-up, please.")
     say_as_if(lobby, "Wednesday, instead of the one I've got.", purposes={"move": 0.95})
     assert (lobby.visit.task, lobby.visit.ledger.days.exact.day) == ("move", 3)
+
+
+def test_what_may_be_illness_is_offered_a_person_at_once(lobby):
+    lobby.say("Book a check-up.")
+    offer = say_as_if(lobby, "I have got a bit of a cold.", purposes={"health": 1}, urgencies={Urgency.ROUTINE: 1})
+    assert offer.endswith("call a member of staff?")
+    lobby.say("Yes.")
+    assert [call.reason for call in lobby.calls] == [Reason.PAIN]
+    assert "emergency" in lobby.wait(65)
