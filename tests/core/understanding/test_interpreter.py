@@ -64,6 +64,7 @@ def test_urgency_is_weighed_apart_from_the_purpose(urgency, alerts):
 
 
 def test_a_stray_keyword_is_overruled():
+    assert read("I would like to book a payment.", gist(book=0.9)) == {say.Start(Task.BOOK)}
     assert read("Which book won the prize?", gist(other=0.9)).task is None
     assert read("The roadworks are a pain, I came to check in.", gist(check_in=0.9)) == {say.Start(Task.CHECK_IN)}
     assert read("Tell me if somebody should cancel.", gist(message=0.9)) == {say.LeaveMessage()}

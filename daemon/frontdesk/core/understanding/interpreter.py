@@ -87,10 +87,12 @@ def _with_purpose(plain: Understood, gist: Gist, context: Context) -> Commands:
     if say.Yes() in said or _is_small_talk(plain):  # of a yes, only the question after it is left to place
         places = UNANSWERABLE in said and isinstance(learnt, say.Enquiry) and probability >= LIKELY
         return said.without(UNANSWERABLE).plus(learnt) if places else said
-    if said.task and not plain.has_other_words and isinstance(learnt, say.Start):
+    if (stated := said.task) and not plain.has_other_words and isinstance(learnt, say.Start):
         # It asks for a task in so many words, and says nothing else. That is not overruled, but may be checked.
-        disagree = context.is_fresh and learnt.task is not said.task and probability >= LIKELY
-        return said.without(say.Start).plus(say.WhichTask((said.task, learnt.task))) if disagree else said
+        errands = PURPOSES["delivery"], PURPOSES["payment"]  # beside a task, these words are often misheard ones
+        said = said.without(*(word for word in errands if word and _support(word, gist) < probability / OVERRULING))
+        disagree = context.is_fresh and learnt.task is not stated and probability >= LIKELY
+        return said.without(say.Start).plus(say.WhichTask((stated, learnt.task))) if disagree else said
     keywords = Commands(command for command in said if _is_keyword(command, plain, context))
     # It takes more to turn a conversation, or to go against a grammar that has accounted for every word.
     is_free = (context.is_fresh or said.has(say.HasOne)) and (plain.has_other_words or keywords.only(say.HasOne))
